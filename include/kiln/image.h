@@ -1,0 +1,19 @@
+/// Pictures in memory.
+#ifndef KILN_IMAGE_H
+#define KILN_IMAGE_H
+
+#include "kiln/base.h"
+
+/// Rows run from the top, with four channels a pixel.
+typedef struct kiln_image {
+    int width, height;
+    float *linear; ///< Light before exposure. Alpha is the share of the pixel that is not sky.
+    uint8_t *srgb; ///< What a window would show: exposed, tone mapped and opaque.
+} kiln_image;
+
+/// Writes a PNG. A failure leaves an existing file as it was.
+KILN_API kiln_status kiln_image_save(const kiln_image *image, const char *path);
+
+KILN_API void kiln_image_destroy(kiln_image *image);
+
+#endif

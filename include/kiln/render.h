@@ -1,0 +1,73 @@
+/// The camera, the sky, and drawing the scene to memory.
+#ifndef KILN_RENDER_H
+#define KILN_RENDER_H
+
+#include "kiln/image.h"
+
+/// Yaw 0 looks along -z, positive yaw turns left, and positive pitch looks up.
+typedef struct kiln_camera {
+    kiln_vec3 position;
+    double yaw, pitch;
+    double fov; ///< Vertical, above 0 and below π.
+} kiln_camera;
+
+KILN_API kiln_status kiln_camera_set(kiln_engine *engine, const kiln_camera *camera);
+KILN_API kiln_camera kiln_camera_get(const kiln_engine *engine);
+
+/// The unit vector that the camera looks along.
+KILN_API kiln_vec3 kiln_camera_forward(const kiln_camera *camera);
+
+typedef struct kiln_sky {
+    double hour; ///< 0 to 24. The sun rises at 6 in the east (+x) and sets at 18; the default is 10.
+} kiln_sky;
+
+KILN_API kiln_status kiln_sky_set(kiln_engine *engine, const kiln_sky *sky);
+KILN_API kiln_sky kiln_sky_get(const kiln_engine *engine);
+
+typedef enum kiln_view_mode {
+    KILN_VIEW_SHADED,
+    KILN_VIEW_LEVEL,   ///< A colour for each clipmap level.
+    KILN_VIEW_NORMALS, ///< 0.5 + 0.5 × the face's normal; black where nothing is hit.
+    KILN_VIEW_STEPS,   ///< A heat map of traversal steps.
+    KILN_VIEW_MODES,
+} kiln_view_mode;
+
+enum { KILN_MAX_LEVELS = 8 };
+
+typedef enum kiln_brush_shape {
+    KILN_BRUSH_NONE,
+    KILN_BRUSH_SPHERE,
+    KILN_BRUSH_CUBE,
+} kiln_brush_shape;
+
+/// Tints the visible cells whose centres lie in a shape, to show what an edit would touch.
+typedef struct kiln_brush_preview {
+    kiln_brush_shape shape;
+    kiln_vec3 centre;
+    double radius; ///< Half the side, for a cube.
+    kiln_color color;
+} kiln_brush_preview;
+
+typedef struct kiln_view {
+    kiln_view_mode mode;
+    int levels; ///< Clipmap levels, 1 to KILN_MAX_LEVELS; 0 suits the device.
+    bool shadows;
+    kiln_brush_preview brush;
+} kiln_view;
+
+KILN_API kiln_status kiln_view_set(kiln_engine *engine, const kiln_view *view);
+KILN_API kiln_view kiln_view_get(const kiln_engine *engine);
+
+enum { KILN_MAX_IMAGE_SIDE = 8192, KILN_MAX_RENDER_FRAMES = 4096 };
+
+typedef struct kiln_render_desc {
+    int width, height;
+    /// Frames to average, with time stopped; 0 is 1. One frame samples the centre of each pixel, and more
+    /// spread over it, which smooths edges.
+    int frames;
+} kiln_render_desc;
+
+/// Waits for streaming, draws the scene and reads it back. The caller destroys the image.
+KILN_API kiln_status kiln_render(kiln_engine *engine, const kiln_render_desc *desc, kiln_image **image);
+
+#endif

@@ -1,0 +1,187 @@
+#include "base/jobs.h"
+
+#include "base/maths.h"
+#include "base/platform.h"
+#include "base/status.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { MAX_HELPERS = 64 };
+
+typedef struct job_queue {
+    job *first, *last;
+} job_queue;
+
+struct jobs {
+    mutex lock;
+    condition work_arrived, helper_left;
+    job_queue queues[1 + JOB_PRIORITIES]; // The first is for jobs_for_each().
+    bool stopping;
+    int thread_count;
+    thread threads[];
+};
+
+static void enqueue(job_queue *queue, job *work) {
+    work->queue = queue;
+    work->next = NULL;
+    work->previous = queue->last;
+    *(queue->last ? &queue->last->next : &queue->first) = work;
+    queue->last = work;
+}
+
+static void dequeue(job *work) {
+    *(work->previous ? &work->previous->next : &work->queue->first) = work->next;
+    *(work->next ? &work->next->previous : &work->queue->last) = work->previous;
+    work->queue = NULL;
+}
+
+static job *most_urgent(const jobs *pool) {
+    for (size_t i = 0; i < COUNT_OF(pool->queues); i++)
+        if (pool->queues[i].first)
+            return pool->queues[i].first;
+    return NULL;
+}
+
+static void *run_worker(void *argument) {
+    jobs *pool = argument;
+    mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        job *work = most_urgent(pool);
+        if (!work) {
+            condition_wait(&pool->work_arrived, &pool->lock);
+            continue;
+        }
+        dequeue(work);
+        // Workers wake each other, so that the submitting thread pays for one wake-up at most.
+        if (most_urgent(pool))
+            condition_wake_one(&pool->work_arrived);
+        mutex_unlock(&pool->lock);
+        work->run(work);
+        mutex_lock(&pool->lock);
+    }
+    mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+kiln_status jobs_create(int threads, jobs **pool) {
+    jobs *made = calloc(1, sizeof *made + (size_t)threads * sizeof(thread));
+    if (!made)
+        return FAIL_MEMORY();
+    mutex_init(&made->lock);
+    condition_init(&made->work_arrived);
+    condition_init(&made->helper_left);
+    for (; made->thread_count < threads; made->thread_count++) {
+        kiln_status status = thread_start_background(&made->threads[made->thread_count], run_worker, made);
+        if (status != KILN_OK) {
+            jobs_destroy(made);
+            return status;
+        }
+    }
+    *pool = made;
+    return KILN_OK;
+}
+
+void jobs_destroy(jobs *pool) {
+    if (!pool)
+        return;
+    mutex_lock(&pool->lock);
+    pool->stopping = true;
+    condition_wake_all(&pool->work_arrived);
+    mutex_unlock(&pool->lock);
+    for (int i = 0; i < pool->thread_count; i++)
+        thread_join(pool->threads[i]);
+    condition_destroy(&pool->helper_left);
+    condition_destroy(&pool->work_arrived);
+    mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+int jobs_thread_count(const jobs *pool) {
+    return pool->thread_count;
+}
+
+void jobs_submit(jobs *pool, job *work, int priority) {
+    mutex_lock(&pool->lock);
+    bool was_idle = !most_urgent(pool);
+    enqueue(&pool->queues[1 + priority], work);
+    mutex_unlock(&pool->lock);
+    if (was_idle)
+        condition_wake_one(&pool->work_arrived);
+}
+
+bool jobs_cancel(jobs *pool, job *work) {
+    mutex_lock(&pool->lock);
+    bool waiting = work->queue != NULL;
+    if (waiting)
+        dequeue(work);
+    mutex_unlock(&pool->lock);
+    return waiting;
+}
+
+typedef struct loop {
+    jobs *pool;
+    job_item_fn *item;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    size_t helpers_out;
+    failure failed;
+} loop;
+
+typedef struct loop_helper {
+    job work;
+    loop *shared;
+} loop_helper;
+
+static void run_items(loop *shared) {
+    for (size_t index; (index = shared->next++) < shared->count;) {
+        kiln_status status = shared->item(shared->context, index);
+        if (status != KILN_OK) {
+            shared->next = shared->count;
+            mutex_lock(&shared->pool->lock);
+            failure_keep(&shared->failed, status);
+            mutex_unlock(&shared->pool->lock);
+        }
+    }
+}
+
+static void run_helper(job *work) {
+    loop *shared = ((loop_helper *)work)->shared;
+    jobs *pool = shared->pool;
+    run_items(shared);
+    mutex_lock(&pool->lock);
+    shared->helpers_out--;
+    condition_wake_all(&pool->helper_left);
+    mutex_unlock(&pool->lock);
+}
+
+kiln_status jobs_for_each(jobs *pool, size_t count, job_item_fn *item, void *context) {
+    if (count <= 1)
+        return count == 1 ? item(context, 0) : KILN_OK;
+    // The caller counts as one of the threads.
+    size_t helper_count = MIN(MIN(count, (size_t)pool->thread_count) - 1, (size_t)MAX_HELPERS);
+    loop shared = {.pool = pool, .item = item, .context = context, .count = count, .helpers_out = helper_count};
+    loop_helper helpers[MAX_HELPERS];
+    mutex_lock(&pool->lock);
+    for (size_t i = 0; i < helper_count; i++) {
+        helpers[i] = (loop_helper){.work.run = run_helper, .shared = &shared};
+        enqueue(&pool->queues[0], &helpers[i].work);
+    }
+    mutex_unlock(&pool->lock);
+    condition_wake_one(&pool->work_arrived);
+
+    run_items(&shared);
+
+    mutex_lock(&pool->lock);
+    for (size_t i = 0; i < helper_count; i++) {
+        if (helpers[i].work.queue) {
+            dequeue(&helpers[i].work);
+            shared.helpers_out--;
+        }
+    }
+    while (shared.helpers_out > 0)
+        condition_wait(&pool->helper_left, &pool->lock);
+    mutex_unlock(&pool->lock);
+    return failure_raise(&shared.failed);
+}

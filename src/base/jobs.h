@@ -1,0 +1,37 @@
+/// A pool of worker threads.
+#ifndef KILN_BASE_JOBS_H
+#define KILN_BASE_JOBS_H
+
+#include "kiln/base.h"
+
+typedef struct jobs jobs;
+
+/// Background work. It lives in memory of the submitter's, which must last until it has run or is cancelled.
+typedef struct job {
+    void (*run)(struct job *self);
+    struct job *next, *previous;
+    struct job_queue *queue;
+} job;
+
+/// Lower priorities run first; equal ones in the order they came.
+enum { JOB_PRIORITIES = 16 };
+
+kiln_status jobs_create(int threads, jobs **pool);
+
+/// Every submitted job must have run or been cancelled.
+void jobs_destroy(jobs *pool);
+
+int jobs_thread_count(const jobs *pool);
+
+void jobs_submit(jobs *pool, job *work, int priority);
+
+/// Takes a job back. False if it has started.
+bool jobs_cancel(jobs *pool, job *work);
+
+typedef kiln_status job_item_fn(void *context, size_t index);
+
+/// Calls `item` for each index below `count`, on the calling thread and on workers ahead of their other
+/// jobs, and waits for them. Returns one of the failures, after which items may be left out.
+kiln_status jobs_for_each(jobs *pool, size_t count, job_item_fn *item, void *context);
+
+#endif

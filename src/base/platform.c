@@ -1,0 +1,127 @@
+#include "base/platform.h"
+
+#include "base/status.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+kiln_status thread_start_background(thread *started, void *(*run)(void *), void *argument) {
+    int error = pthread_create(started, NULL, run, argument);
+    if (error != 0)
+        return FAIL(KILN_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));
+    // A batch thread that wakes never takes the core from the thread that woke it.
+    pthread_setschedparam(*started, SCHED_BATCH, &(struct sched_param){0});
+    return KILN_OK;
+}
+
+void thread_join(thread joined) {
+    pthread_join(joined, NULL);
+}
+
+void mutex_init(mutex *lock) {
+    pthread_mutex_init(lock, NULL);
+}
+
+void mutex_destroy(mutex *lock) {
+    pthread_mutex_destroy(lock);
+}
+
+void mutex_lock(mutex *lock) {
+    pthread_mutex_lock(lock);
+}
+
+void mutex_unlock(mutex *lock) {
+    pthread_mutex_unlock(lock);
+}
+
+void condition_init(condition *signal) {
+    pthread_cond_init(signal, NULL);
+}
+
+void condition_destroy(condition *signal) {
+    pthread_cond_destroy(signal);
+}
+
+void condition_wait(condition *signal, mutex *lock) {
+    pthread_cond_wait(signal, lock);
+}
+
+void condition_wake_one(condition *signal) {
+    pthread_cond_signal(signal);
+}
+
+void condition_wake_all(condition *signal) {
+    pthread_cond_broadcast(signal);
+}
+
+int platform_cores(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+double platform_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static kiln_status read_open_file(FILE *file, const char *path, size_t limit, uint8_t **bytes, size_t *size) {
+    struct stat about;
+    if (fstat(fileno(file), &about) != 0 || !S_ISREG(about.st_mode))
+        return FAIL(KILN_ERROR_IO, "%s: not a regular file", path);
+    *size = (size_t)about.st_size;
+    if (*size > limit)
+        return FAIL(KILN_ERROR_LIMIT, "%s: the file has %zu bytes; the limit is %zu", path, *size, limit);
+    *bytes = malloc(*size + 1);
+    if (!*bytes)
+        return FAIL_MEMORY();
+    if (fread(*bytes, 1, *size, file) != *size) {
+        free(*bytes);
+        *bytes = NULL;
+        return FAIL(KILN_ERROR_IO, "%s: the file could not be read to its end", path);
+    }
+    (*bytes)[*size] = 0;
+    return KILN_OK;
+}
+
+kiln_status file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return FAIL(KILN_ERROR_IO, "%s: cannot open it: %s", path, strerror(errno));
+    kiln_status status = read_open_file(file, path, limit, bytes, size);
+    fclose(file);
+    return status;
+}
+
+kiln_status file_write(const char *path, const void *bytes, size_t size) {
+    static atomic_uint serial;
+    char partial[PATH_MAX + 32];
+    snprintf(partial, sizeof partial, "%s.%d-%u.part", path, getpid(), serial++);
+    FILE *file = fopen(partial, "wbxe");
+    if (!file)
+        return FAIL(KILN_ERROR_IO, "%s: cannot write it: %s", path, strerror(errno));
+    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    written = fclose(file) == 0 && written;
+    if (written && rename(partial, path) == 0)
+        return KILN_OK;
+    set_error("%s: cannot write it: %s", path, strerror(errno));
+    unlink(partial);
+    return KILN_ERROR_IO;
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return 0;
+    return (uint64_t)about.st_mtim.tv_sec * 1000000000U + (uint64_t)about.st_mtim.tv_nsec +
+           (uint64_t)about.st_size;
+}

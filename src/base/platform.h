@@ -1,0 +1,43 @@
+/// Every call to the operating system that the C library does not cover.
+#ifndef KILN_BASE_PLATFORM_H
+#define KILN_BASE_PLATFORM_H
+
+#include "kiln/base.h"
+
+#include <pthread.h>
+
+typedef pthread_t thread;
+typedef pthread_mutex_t mutex;
+typedef pthread_cond_t condition;
+
+/// The thread yields the processor to those of normal priority.
+kiln_status thread_start_background(thread *started, void *(*run)(void *), void *argument);
+void thread_join(thread joined);
+
+void mutex_init(mutex *lock);
+void mutex_destroy(mutex *lock);
+void mutex_lock(mutex *lock);
+void mutex_unlock(mutex *lock);
+
+void condition_init(condition *signal);
+void condition_destroy(condition *signal);
+void condition_wait(condition *signal, mutex *lock);
+void condition_wake_one(condition *signal);
+void condition_wake_all(condition *signal);
+
+/// The cores that this process may run on.
+int platform_cores(void);
+
+/// A steady clock, for measuring. No result may depend on it.
+double platform_seconds(void);
+
+/// Reads a whole file of at most `limit` bytes, and adds a NUL after it. The caller frees `bytes`.
+kiln_status file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size);
+
+/// Replaces a file in one step, so that a failure leaves an existing one as it was.
+kiln_status file_write(const char *path, const void *bytes, size_t size);
+
+/// A number that changes when the file does; 0 if it is missing.
+uint64_t file_stamp(const char *path);
+
+#endif

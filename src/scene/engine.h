@@ -1,0 +1,32 @@
+#ifndef KILN_SCENE_ENGINE_H
+#define KILN_SCENE_ENGINE_H
+
+#include "base/array.h"
+#include "base/jobs.h"
+#include "base/log.h"
+#include "kiln/engine.h"
+#include "kiln/render.h"
+#include "kiln/world.h"
+#include "voxel/materials.h"
+#include "world/view.h"
+
+typedef struct stage stage;
+
+struct kiln_engine {
+    kiln_engine_desc desc; ///< Owns its strings.
+    logger log;
+    jobs *workers;
+    materials materials;
+    ARRAY(kiln_world *) worlds; ///< Oldest first.
+    world *drawn_world;         ///< The cells of the newest, or NULL.
+    struct entities *entities;
+    kiln_camera camera;
+    kiln_sky sky;
+    kiln_view view;
+    stage *stage; ///< All that lives on the GPU; NULL until a picture is wanted.
+};
+
+/// Changes the world that is drawn. On return, no worker reads the one before.
+void engine_draw_world(kiln_engine *engine, world *cells);
+
+#endif

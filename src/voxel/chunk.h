@@ -1,0 +1,47 @@
+/// A chunk is 8³ bricks: 64³ cells.
+#ifndef KILN_VOXEL_CHUNK_H
+#define KILN_VOXEL_CHUNK_H
+
+#include "voxel/brick.h"
+
+enum { CHUNK_SHIFT = 6, CHUNK_SIDE = 64, CHUNK_BRICKS = 512 };
+
+/// Counted, and never changed while shared, so any thread that holds a reference may read it.
+typedef struct chunk_bricks {
+    atomic_uint references;
+    brick_slot slots[CHUNK_BRICKS];
+} chunk_bricks;
+
+/// One cell value, or a reference to bricks. Zero is air.
+typedef struct chunk {
+    chunk_bricks *mixed;
+    kiln_cell uniform; ///< Applies when `mixed` is NULL.
+} chunk;
+
+/// Names a chunk. A cell of level n is 2^n cells of level 0 on each side.
+typedef struct chunk_key {
+    int32_t x, y, z;
+    int32_t level;
+} chunk_key;
+
+/// Borrowed from the chunk.
+static inline brick_slot chunk_slot(chunk cells, int index) {
+    return cells.mixed ? cells.mixed->slots[index] : (brick_slot){.uniform = cells.uniform};
+}
+
+/// Only the low six bits of each coordinate count.
+static inline kiln_cell chunk_get(chunk cells, int x, int y, int z) {
+    return slot_get(chunk_slot(cells, brick_index(x >> 3 & 7, y >> 3 & 7, z >> 3 & 7)),
+                    brick_index(x & 7, y & 7, z & 7));
+}
+
+chunk chunk_retain(chunk cells);
+void chunk_release(chunk cells);
+
+/// Gives the chunk slots of its own, which the caller may then change.
+kiln_status chunk_make_writable(chunk *cells);
+
+/// Makes the chunk uniform if its slots all are, with one value.
+void chunk_compact(chunk *cells);
+
+#endif

@@ -1,0 +1,22 @@
+/// An engine's table of materials.
+#ifndef KILN_VOXEL_MATERIALS_H
+#define KILN_VOXEL_MATERIALS_H
+
+#include "kiln/material.h"
+
+/// Belongs to the engine's thread. A worker that needs part of it is given a copy.
+typedef struct materials {
+    kiln_material_desc entries[KILN_MAX_MATERIALS];
+    int count;
+    uint32_t revision; ///< Rises with each change.
+    bool opaque[256];  ///< Stops light.
+    bool blocks[256];  ///< Stops raycasts and characters.
+} materials;
+
+/// Fills the table with the built-in materials.
+void materials_init(materials *table);
+
+kiln_status materials_define(materials *table, const kiln_material_desc *desc, kiln_material *material);
+kiln_status materials_find(const materials *table, const char *name, kiln_material *material);
+
+#endif

@@ -1,0 +1,24 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(KILN_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH "Real files by other people, if present")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC kiln_internal PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC
+  KILN_CORPUS="${KILN_CORPUS}" KILN_SOURCE="${PROJECT_SOURCE_DIR}" KILN_PROGRAM="${PROJECT_BINARY_DIR}/kiln")
+
+# Each file is one test program, labelled by its folder. Only `cpu` runs under the sanitizers too.
+foreach(label cpu gpu app long)
+  file(GLOB sources CONFIGURE_DEPENDS ${label}/*.c)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    if(label STREQUAL "cpu" OR NOT KILN_SANITIZE)
+      add_executable(${label}_${name} ${source})
+      target_link_libraries(${label}_${name} PRIVATE test_support)
+      add_test(NAME ${label}_${name} COMMAND ${label}_${name})
+      set_tests_properties(${label}_${name} PROPERTIES LABELS ${label} TIMEOUT 900)
+    endif()
+  endforeach()
+endforeach()
