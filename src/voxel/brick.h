@@ -6,7 +6,11 @@
 
 #include <stdatomic.h>
 
-enum { BRICK_SHIFT = 3, BRICK_SIDE = 8, BRICK_CELLS = 512 };
+enum {
+    BRICK_SHIFT = 3,
+    BRICK_SIDE = 8,
+    BRICK_CELLS = 512
+};
 
 /// In a layer of edits, a cell that shows the terrain under it. No material has this number.
 #define CELL_KEEP ((kiln_cell)255)
@@ -34,6 +38,9 @@ static inline unsigned brick_palette_index(const brick *cells, int index) {
     return cells->data[bit / 32] >> bit % 32 & ((1U << cells->bits) - 1);
 }
 
+/// For a brick of at most 8 bits an index.
+void brick_unpack_indices(const brick *cells, uint8_t indices[BRICK_CELLS]);
+
 /// One cell value, or a reference to a brick. Zero is air.
 typedef struct brick_slot {
     brick *mixed;
@@ -46,6 +53,9 @@ static inline kiln_cell slot_get(brick_slot slot, int index) {
 
 brick_slot slot_retain(brick_slot slot);
 void slot_release(brick_slot slot);
+
+/// The memory that the slot's brick takes.
+size_t slot_bytes(brick_slot slot);
 
 /// Makes a new slot, uniform if the cells are.
 kiln_status slot_pack(const kiln_cell cells[BRICK_CELLS], brick_slot *slot);

@@ -13,10 +13,15 @@ typedef struct materials {
     bool blocks[256];  ///< Stops raycasts and characters.
 } materials;
 
+extern const kiln_material_desc builtin_materials[KILN_BUILTIN_MATERIALS];
+
 /// Fills the table with the built-in materials.
 void materials_init(materials *table);
 
 kiln_status materials_define(materials *table, const kiln_material_desc *desc, kiln_material *material);
 kiln_status materials_find(const materials *table, const char *name, kiln_material *material);
+
+/// -1 if there is no material of that name.
+int materials_index(const materials *table, const char *name);
 
 #endif

@@ -1,0 +1,350 @@
+#include "voxel/brick.h"
+
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "indices are packed a byte at a time");
+
+/// Past this many entries, half of them unused at least, a palette is rebuilt and not extended.
+enum {
+    MAX_PALETTE = 2 * BRICK_CELLS,
+    LANES = 16,
+    FEW_ENTRIES = 16
+};
+
+typedef uint8_t byte_lanes __attribute__((vector_size(LANES)));
+typedef uint64_t word_lanes __attribute__((vector_size(LANES)));
+
+static bool is_filled(kiln_cell cell) {
+    return cell != KILN_AIR && cell != CELL_KEEP;
+}
+
+static size_t brick_size(unsigned bits, size_t palette_count) {
+    return sizeof(brick) + bits * (size_t)(BRICK_CELLS / 8) + palette_count * sizeof(kiln_cell);
+}
+
+static kiln_cell *writable_palette(brick *cells) {
+    return cells->data + cells->bits * (BRICK_CELLS / 32);
+}
+
+size_t slot_bytes(brick_slot slot) {
+    return slot.mixed ? brick_size(slot.mixed->bits, slot.mixed->palette_count) : 0;
+}
+
+brick_slot slot_retain(brick_slot slot) {
+    if (slot.mixed)
+        atomic_fetch_add_explicit(&slot.mixed->references, 1, memory_order_relaxed);
+    return slot;
+}
+
+static bool is_shared(const brick *cells) {
+    return atomic_load_explicit(&cells->references, memory_order_acquire) > 1;
+}
+
+void slot_release(brick_slot slot) {
+    if (slot.mixed && (!is_shared(slot.mixed) || atomic_fetch_sub(&slot.mixed->references, 1) == 1))
+        free(slot.mixed);
+}
+
+/// Leaves the mask and the indices to the caller.
+static kiln_status new_brick(const kiln_cell *palette, unsigned count, brick_slot *slot) {
+    unsigned bits = 1;
+    while (count > 1U << bits)
+        bits *= 2;
+    brick *made = malloc(brick_size(bits, count));
+    if (!made)
+        return FAIL_MEMORY();
+    atomic_init(&made->references, 1);
+    made->palette_count = (uint16_t)count;
+    made->bits = (uint8_t)bits;
+    memcpy(writable_palette(made), palette, count * sizeof *palette);
+    *slot = (brick_slot){.mixed = made};
+    return KILN_OK;
+}
+
+/// Joins pairs of bytes that hold `bits` bits each into `count` bytes.
+static inline void join_pairs(const uint8_t *restrict from, unsigned bits, size_t count,
+                              uint8_t *restrict to) {
+    for (size_t i = 0; i < count; i++) {
+        uint16_t pair;
+        memcpy(&pair, from + 2 * i, sizeof pair);
+        to[i] = (uint8_t)(pair | pair >> (8 - bits));
+    }
+}
+
+static void pack_bytes(const uint8_t values[BRICK_CELLS], unsigned bits, void *packed) {
+    uint8_t halves[BRICK_CELLS / 2], quarters[BRICK_CELLS / 4];
+    if (bits == 8) {
+        memcpy(packed, values, BRICK_CELLS);
+    } else if (bits == 4) {
+        join_pairs(values, 4, BRICK_CELLS / 2, packed);
+    } else if (bits == 2) {
+        join_pairs(values, 2, BRICK_CELLS / 2, halves);
+        join_pairs(halves, 4, BRICK_CELLS / 4, packed);
+    } else {
+        join_pairs(values, 1, BRICK_CELLS / 2, halves);
+        join_pairs(halves, 2, BRICK_CELLS / 4, quarters);
+        join_pairs(quarters, 4, BRICK_CELLS / 8, packed);
+    }
+}
+
+/// The reverse of join_pairs().
+static inline void split_pairs(const uint8_t *restrict from, unsigned bits, size_t count,
+                               uint8_t *restrict to) {
+    for (size_t i = 0; i < count; i++) {
+        to[2 * i] = (uint8_t)(from[i] & ((1U << bits) - 1));
+        to[2 * i + 1] = (uint8_t)(from[i] >> bits);
+    }
+}
+
+void brick_unpack_indices(const brick *cells, uint8_t indices[BRICK_CELLS]) {
+    const uint8_t *packed = (const uint8_t *)cells->data;
+    uint8_t halves[BRICK_CELLS / 2], quarters[BRICK_CELLS / 4];
+    if (cells->bits == 8) {
+        memcpy(indices, packed, BRICK_CELLS);
+    } else if (cells->bits == 4) {
+        split_pairs(packed, 4, BRICK_CELLS / 2, indices);
+    } else if (cells->bits == 2) {
+        split_pairs(packed, 4, BRICK_CELLS / 4, halves);
+        split_pairs(halves, 2, BRICK_CELLS / 2, indices);
+    } else {
+        split_pairs(packed, 4, BRICK_CELLS / 8, quarters);
+        split_pairs(quarters, 2, BRICK_CELLS / 4, halves);
+        split_pairs(halves, 1, BRICK_CELLS / 2, indices);
+    }
+}
+
+/// Sets the bits of the cells whose palette entry is `chosen`.
+static void select_cells(const brick *cells, const bool *chosen, uint64_t mask[8]) {
+    unsigned count = cells->palette_count, chosen_count = 0;
+    for (unsigned i = 0; i < count; i++)
+        chosen_count += chosen[i];
+    if (chosen_count == 0 || chosen_count == count) {
+        memset(mask, chosen_count ? 0xFF : 0, BRICK_CELLS / 8);
+        return;
+    }
+    if (cells->bits == 1) {
+        memcpy(mask, cells->data, BRICK_CELLS / 8);
+        for (int z = 0; z < 8; z++)
+            mask[z] = chosen[1] ? mask[z] : ~mask[z];
+        return;
+    }
+    uint8_t flags[BRICK_CELLS] = {0};
+    if (count <= FEW_ENTRIES && cells->bits <= 8) {
+        uint8_t indices[BRICK_CELLS];
+        brick_unpack_indices(cells, indices);
+        bool rarer = 2 * chosen_count < count;
+        for (unsigned entry = 0; entry < count; entry++)
+            if (chosen[entry] == rarer)
+                for (int i = 0; i < BRICK_CELLS; i++)
+                    flags[i] |= indices[i] == (uint8_t)entry;
+        pack_bytes(flags, 1, mask);
+        for (int z = 0; z < 8; z++)
+            mask[z] = rarer ? mask[z] : ~mask[z];
+        return;
+    }
+    for (int i = 0; i < BRICK_CELLS; i++)
+        flags[i] = chosen[brick_palette_index(cells, i)];
+    pack_bytes(flags, 1, mask);
+}
+
+static void fill_in_mask(brick *cells) {
+    bool filled[MAX_PALETTE];
+    for (unsigned i = 0; i < cells->palette_count; i++)
+        filled[i] = is_filled(brick_palette(cells)[i]);
+    select_cells(cells, filled, cells->mask);
+}
+
+/// Every entry of the palette is in use.
+static kiln_status pack_dense(const uint8_t indices[BRICK_CELLS], const kiln_cell *palette, unsigned count,
+                              brick_slot *slot) {
+    if (count == 1) {
+        *slot = (brick_slot){.uniform = palette[0]};
+        return KILN_OK;
+    }
+    TRY(new_brick(palette, count, slot));
+    pack_bytes(indices, slot->mixed->bits, slot->mixed->data);
+    fill_in_mask(slot->mixed);
+    return KILN_OK;
+}
+
+/// Numbers the distinct values in order of appearance, 16 cells at a time. 0 if there are more than a few.
+static unsigned renumber_few(const uint8_t from[BRICK_CELLS], uint8_t to[BRICK_CELLS], uint8_t *distinct) {
+    byte_lanes values[FEW_ENTRIES];
+    unsigned count = 0;
+    for (int i = 0; i < BRICK_CELLS; i += LANES) {
+        byte_lanes row, numbers = {0}, unknown = ~numbers;
+        memcpy(&row, from + i, LANES);
+        for (unsigned entry = 0;; entry++) {
+            word_lanes left = (word_lanes)unknown;
+            if (entry == count) {
+                if ((left[0] | left[1]) == 0)
+                    break;
+                if (count == FEW_ENTRIES)
+                    return 0;
+                int lane = left[0] ? __builtin_ctzll(left[0]) / 8 : 8 + __builtin_ctzll(left[1]) / 8;
+                distinct[count] = from[i + lane];
+                values[count++] = (byte_lanes){0} + from[i + lane];
+            }
+            unknown &= ~(byte_lanes)(row == values[entry]);
+            numbers -= unknown;
+        }
+        memcpy(to + i, &numbers, LANES);
+    }
+    return count;
+}
+
+static unsigned renumber_many(const uint8_t from[BRICK_CELLS], uint8_t to[BRICK_CELLS], uint8_t *distinct) {
+    uint16_t numbers_from_one[256] = {0};
+    unsigned count = 0;
+    for (int i = 0; i < BRICK_CELLS; i++) {
+        if (!numbers_from_one[from[i]]) {
+            distinct[count++] = from[i];
+            numbers_from_one[from[i]] = (uint16_t)count;
+        }
+        to[i] = (uint8_t)(numbers_from_one[from[i]] - 1);
+    }
+    return count;
+}
+
+kiln_status slot_pack_indexed(const uint8_t indices[BRICK_CELLS], const kiln_cell *palette,
+                              brick_slot *slot) {
+    uint8_t numbers[BRICK_CELLS], distinct[256];
+    unsigned count = renumber_few(indices, numbers, distinct);
+    if (count == 0)
+        count = renumber_many(indices, numbers, distinct);
+    kiln_cell used[256];
+    for (unsigned i = 0; i < count; i++)
+        used[i] = palette[distinct[i]];
+    return pack_dense(numbers, used, count, slot);
+}
+
+/// Numbers the distinct cells in order of appearance.
+static unsigned number_cells(const kiln_cell cells[BRICK_CELLS], uint16_t *numbers, kiln_cell *palette) {
+    enum {
+        TABLE_BITS = 10,
+        TABLE_SIZE = 1 << TABLE_BITS
+    };
+    uint16_t table[TABLE_SIZE] = {0};
+    unsigned count = 0;
+    for (int i = 0; i < BRICK_CELLS; i++) {
+        unsigned place = cells[i] * 0x9E3779B1U >> (32 - TABLE_BITS);
+        while (table[place] && palette[table[place] - 1] != cells[i])
+            place = (place + 1) % TABLE_SIZE;
+        if (!table[place]) {
+            palette[count++] = cells[i];
+            table[place] = (uint16_t)count;
+        }
+        numbers[i] = (uint16_t)(table[place] - 1);
+    }
+    return count;
+}
+
+kiln_status slot_pack(const kiln_cell cells[BRICK_CELLS], brick_slot *slot) {
+    uint8_t bytes[BRICK_CELLS];
+    kiln_cell palette[BRICK_CELLS], any_bits = 0, all_bits = ~0U;
+    for (int i = 0; i < BRICK_CELLS; i++) {
+        any_bits |= cells[i];
+        all_bits &= cells[i];
+        bytes[i] = (uint8_t)cells[i];
+    }
+    if (any_bits == all_bits)
+        return pack_dense(bytes, cells, 1, slot);
+    if (!kiln_cell_is_painted(any_bits)) {
+        uint8_t numbers[BRICK_CELLS], distinct[FEW_ENTRIES];
+        unsigned count = renumber_few(bytes, numbers, distinct);
+        for (unsigned i = 0; i < count; i++)
+            palette[i] = distinct[i];
+        if (count > 0)
+            return pack_dense(numbers, palette, count, slot);
+    }
+    uint16_t numbers[BRICK_CELLS];
+    unsigned count = number_cells(cells, numbers, palette);
+    if (count <= 256) {
+        for (int i = 0; i < BRICK_CELLS; i++)
+            bytes[i] = (uint8_t)numbers[i];
+        return pack_dense(bytes, palette, count, slot);
+    }
+    TRY(new_brick(palette, count, slot));
+    memcpy(slot->mixed->data, numbers, sizeof numbers);
+    fill_in_mask(slot->mixed);
+    return KILN_OK;
+}
+
+void slot_unpack(brick_slot slot, kiln_cell cells[BRICK_CELLS]) {
+    if (!slot.mixed || slot.mixed->bits == 16) {
+        for (int i = 0; i < BRICK_CELLS; i++)
+            cells[i] = slot_get(slot, i);
+        return;
+    }
+    uint8_t indices[BRICK_CELLS];
+    brick_unpack_indices(slot.mixed, indices);
+    const kiln_cell *palette = brick_palette(slot.mixed);
+    for (int i = 0; i < BRICK_CELLS; i++)
+        cells[i] = palette[indices[i]];
+}
+
+static kiln_status set_by_repacking(brick_slot *slot, int index, kiln_cell cell) {
+    kiln_cell cells[BRICK_CELLS];
+    slot_unpack(*slot, cells);
+    cells[index] = cell;
+    brick_slot packed;
+    TRY(slot_pack(cells, &packed));
+    slot_release(*slot);
+    *slot = packed;
+    return KILN_OK;
+}
+
+/// Replaces the brick with an unshared copy that has `count` palette entries, the new ones unset.
+static kiln_status copy_brick(brick_slot *slot, unsigned count) {
+    brick *copy = malloc(brick_size(slot->mixed->bits, count));
+    if (!copy)
+        return FAIL_MEMORY();
+    atomic_init(&copy->references, 1);
+    copy->palette_count = (uint16_t)count;
+    copy->bits = slot->mixed->bits;
+    memcpy(copy->mask, slot->mixed->mask, sizeof copy->mask);
+    memcpy(copy->data, slot->mixed->data, slot_bytes(*slot) - sizeof *copy);
+    slot_release(*slot);
+    slot->mixed = copy;
+    return KILN_OK;
+}
+
+kiln_status slot_set(brick_slot *slot, int index, kiln_cell cell) {
+    if (!slot->mixed)
+        return slot->uniform == cell ? KILN_OK : set_by_repacking(slot, index, cell);
+    unsigned count = slot->mixed->palette_count, entry = 0;
+    while (entry < count && brick_palette(slot->mixed)[entry] != cell)
+        entry++;
+    if (entry == 1U << slot->mixed->bits || entry == MAX_PALETTE)
+        return set_by_repacking(slot, index, cell);
+    if (entry == count || is_shared(slot->mixed)) {
+        TRY(copy_brick(slot, entry == count ? count + 1 : count));
+        writable_palette(slot->mixed)[entry] = cell;
+    }
+    brick *cells = slot->mixed;
+    unsigned bit = (unsigned)index * cells->bits;
+    cells->data[bit / 32] ^= (brick_palette_index(cells, index) ^ entry) << bit % 32;
+    uint64_t *word = &cells->mask[index >> 6];
+    *word = (*word & ~(1ULL << (index & 63))) | (uint64_t)is_filled(cell) << (index & 63);
+    return KILN_OK;
+}
+
+void slot_mask(brick_slot slot, const bool wanted[256], uint64_t mask[8]) {
+    if (!slot.mixed) {
+        memset(mask, wanted[kiln_cell_material(slot.uniform)] ? 0xFF : 0, BRICK_CELLS / 8);
+        return;
+    }
+    bool chosen[MAX_PALETTE], same_as_filled = true;
+    for (unsigned i = 0; i < slot.mixed->palette_count; i++) {
+        kiln_cell cell = brick_palette(slot.mixed)[i];
+        chosen[i] = wanted[kiln_cell_material(cell)];
+        same_as_filled &= chosen[i] == is_filled(cell);
+    }
+    if (same_as_filled)
+        memcpy(mask, slot.mixed->mask, sizeof slot.mixed->mask);
+    else
+        select_cells(slot.mixed, chosen, mask);
+}
