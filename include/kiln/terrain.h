@@ -24,6 +24,7 @@ typedef struct kiln_terrain_desc {
     kiln_terrain_kind kind;
     uint32_t seed;
     uint32_t without; ///< kiln_terrain_feature bits. Without all of them, the hills are a bare heightfield.
+    float tree_density; ///< Up to 4, which is forest wherever trees can grow. 0 means 1.
 } kiln_terrain_desc;
 
 #endif

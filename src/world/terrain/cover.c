@@ -1,0 +1,88 @@
+#include "world/terrain/cover.h"
+
+#include "world/terrain/scatter.h"
+
+enum {
+    TUFT_SPACING = 8
+};
+
+static void add_stalk(cover *grown, int x, int z, int height, uint8_t ink, uint8_t tip) {
+    grown->stalks[grown->count++] = (struct stalk){(uint8_t)x, (uint8_t)z, (uint8_t)height, ink, tip};
+}
+
+static void grow_canopy(cover *grown, const ground *site) {
+    int level = site->area.level;
+    for (int z = 0; z < CHUNK_SIDE; z++)
+        for (int x = 0; x < CHUNK_SIDE; x++) {
+            int32_t height = site->top[z][x] * (1 << (HEIGHT_SHIFT + level));
+            int32_t fertility = land_fertility(height, site->slope[z][x]);
+            placed_prop tree;
+            if (fertility == 0 || !scatter_canopy(site->shape, site->area.x + ((2 * x + 1) << (level - 1)),
+                                                  site->area.z + ((2 * z + 1) << (level - 1)),
+                                                  site->forest[z][x], fertility, height, &tree))
+                continue;
+            // A crown is on average lower than its tip.
+            int cells = (prop_height(tree.kind, tree.variant) * 4 / 5 + (1 << level) / 2) >> level;
+            add_stalk(grown, x, z, MAX(cells, 1), prop_ink(tree.kind), prop_ink(tree.kind));
+        }
+}
+
+/// Flowers come in drifts of one colour.
+static uint8_t petal_at(const land *shape, int64_t x, int64_t z, dice *thrown) {
+    int32_t drift = noise(noise_at(shape->seed, (uint32_t)x, (uint32_t)z, 11));
+    if (roll(thrown, 0, ONE) >= blend(PERCENT(2), PERCENT(70), ramp(drift, PERCENT(15), PERCENT(55))))
+        return KILN_PLANT;
+    int32_t hue =
+        noise(noise_at(shape->seed, (uint32_t)x, (uint32_t)z, 37)) + roll(thrown, PERCENT(-14), PERCENT(14));
+    return hue < PERCENT(-28)  ? INK_VIOLET_PETAL
+           : hue < 0           ? INK_WHITE_PETAL
+           : hue < PERCENT(30) ? INK_YELLOW_PETAL
+                               : INK_RED_PETAL;
+}
+
+/// One tuft, within the square whose corner is (x, z) cells of level 0 into the plot.
+static void grow_tuft(cover *grown, const ground *site, int x, int z) {
+    int level = site->area.level;
+    int64_t world_x = site->area.x + x, world_z = site->area.z + z;
+    dice thrown = {hash_cell(site->shape->seed, (int32_t)world_x, TUFT_SPACING, (int32_t)world_z)};
+    x += roll(&thrown, 0, TUFT_SPACING - 2);
+    z += roll(&thrown, 0, TUFT_SPACING - 2);
+    uint8_t surface = site->surface[z >> level][x >> level];
+    int32_t lush = ramp(-site->patch[z >> level][x >> level], PERCENT(-40), PERCENT(50));
+    int32_t chance = surface == KILN_GRASS  ? blend(PERCENT(12), PERCENT(85), lush)
+                     : surface == KILN_MOSS ? PERCENT(15)
+                                            : 0;
+    if (roll(&thrown, 0, ONE) >= chance)
+        return;
+    uint8_t tip = surface == KILN_GRASS ? petal_at(site->shape, world_x, world_z, &thrown) : KILN_PLANT;
+    int tallest = roll(&thrown, 2, 5) + scaled(3, lush) + (tip != KILN_PLANT);
+    add_stalk(grown, (x + 1) >> level, (z + 1) >> level, tallest >> level, KILN_PLANT, tip);
+    for (int blade = 0; blade < 9 && level == 0; blade += 2) {
+        int height = roll(&thrown, -1, tallest);
+        if (blade != 4 && height > 0)
+            add_stalk(grown, x + blade % 3, z + blade / 3, height, KILN_PLANT, height > 2 ? tip : KILN_PLANT);
+    }
+}
+
+void cover_grow(cover *grown, const ground *site) {
+    grown->count = 0;
+    if (site->area.level >= PROP_LEVELS && site->shape->features & KILN_TERRAIN_TREES)
+        grow_canopy(grown, site);
+    if (site->area.level <= 1 && site->shape->features & KILN_TERRAIN_PLANTS)
+        for (int z = 0; z < plot_width(site->area); z += TUFT_SPACING)
+            for (int x = 0; x < plot_width(site->area); x += TUFT_SPACING)
+                grow_tuft(grown, site, x, z);
+}
+
+void cover_draw(const cover *grown, const ground *site, int32_t bottom, canvas *drawn) {
+    for (int i = 0; i < grown->count; i++) {
+        struct stalk stalk = grown->stalks[i];
+        int32_t foot = site->top[stalk.z][stalk.x] - bottom, tip = foot + stalk.height - 1;
+        for (int y = MAX(foot, 0); y <= MIN(tip, CHUNK_SIDE - 1); y++) {
+            uint8_t *ink = canvas_open(drawn, brick_index(stalk.x >> 3, y >> 3, stalk.z >> 3)) +
+                           brick_index(stalk.x & 7, y & 7, stalk.z & 7);
+            if (*ink == KILN_AIR)
+                *ink = y == tip ? stalk.tip : stalk.ink;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+/// The lie of the land and what grows on it, as functions of a position in cells of level 0.
+#ifndef KILN_TERRAIN_LAND_H
+#define KILN_TERRAIN_LAND_H
+
+#include "kiln/terrain.h"
+#include "world/terrain/noise.h"
+
+/// Heights are in 256ths of a cell of level 0.
+enum {
+    HEIGHT_SHIFT = 8,
+    METRE = KILN_CELLS_PER_METRE << HEIGHT_SHIFT
+};
+
+/// Slopes are rise over run, in 256ths.
+#define SLOPE(percent) ((percent)*256 / 100)
+
+enum {
+    TREE_LINE = 230 * METRE,
+    SNOW_LINE = 340 * METRE
+};
+
+typedef struct land {
+    uint32_t seed;
+    uint32_t features;    ///< kiln_terrain_feature bits.
+    int32_t height_scale; ///< A fraction.
+    int32_t water_level;  ///< A height, by which the land is lowered.
+    int32_t tree_density; ///< A fraction; ONE is the usual.
+} land;
+
+/// Leaves out what is too fine to show at `level`.
+int32_t land_height(const land *shape, int64_t x, int64_t z, int level);
+
+/// In cells of level 0.
+typedef struct land_range {
+    int32_t lowest, highest;
+} land_range;
+
+/// Quick, loose bounds on the ground within `reach` cells of a place, along each axis.
+land_range land_range_of(const land *shape, int64_t x, int64_t z, int reach);
+
+typedef struct land_spot {
+    int32_t height;
+    int32_t slope_x, slope_z, slope; ///< Over the next metre.
+} land_spot;
+
+land_spot land_spot_at(const land *shape, int64_t x, int64_t z);
+
+/// How wooded a place would be if it were level, dry and low: a fraction.
+int32_t land_forest(const land *shape, int64_t x, int64_t z);
+
+/// The share of that forest which can grow at this height and slope.
+int32_t land_fertility(int32_t height, int32_t slope);
+
+#endif

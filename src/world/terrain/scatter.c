@@ -1,0 +1,142 @@
+#include "world/terrain/scatter.h"
+
+#include "base/status.h"
+
+/// One square of a grid, which holds at most one prop.
+typedef struct candidate {
+    int64_t x, z;
+    dice thrown;
+    int32_t height;
+    placed_prop prop;
+} candidate;
+
+enum {
+    TREE_SPACING = 96,
+    LONE_TREES = PERCENT(1),
+    FOREST_TREES = PERCENT(88)
+};
+
+static candidate candidate_in(const land *shape, int spacing, int64_t column, int64_t row) {
+    candidate site = {.thrown = {hash_cell(shape->seed, (int32_t)column, spacing, (int32_t)row)}};
+    site.x = column * spacing + roll(&site.thrown, 0, spacing * 5 / 6);
+    site.z = row * spacing + roll(&site.thrown, 0, spacing * 5 / 6);
+    site.prop.variant = roll(&site.thrown, 0, PROP_VARIANTS);
+    return site;
+}
+
+/// Species grow in groves, with conifers on the heights, where all trees are smaller.
+static void choose_species(const land *shape, candidate *site) {
+    uint32_t x = (uint32_t)site->x, z = (uint32_t)site->z;
+    int32_t cold = noise(noise_at(shape->seed, x, z, 410)) + ramp(site->height, 20 * METRE, 150 * METRE);
+    cold += roll(&site->thrown, PERCENT(-18), PERCENT(18));
+    if (cold > PERCENT(24)) {
+        site->prop.kind = PROP_SPRUCE;
+        if (site->height > TREE_LINE - 60 * METRE)
+            site->prop.variant /= 2;
+        return;
+    }
+    int32_t grove = noise(noise_at(shape->seed, x, z, 130)) + roll(&site->thrown, PERCENT(-30), PERCENT(30));
+    site->prop.kind = grove > PERCENT(34) ? PROP_MAPLE : grove < PERCENT(-20) ? PROP_BIRCH : PROP_OAK;
+}
+
+/// Takes the measure of the ground, and rolls against `chance` times its fertility.
+static bool takes_root(const land *shape, candidate *site, int32_t chance) {
+    int32_t luck = roll(&site->thrown, 0, ONE);
+    if (luck >= chance)
+        return false;
+    land_spot spot = land_spot_at(shape, site->x, site->z);
+    site->height = spot.height;
+    return luck < scaled(chance, land_fertility(spot.height, spot.slope));
+}
+
+static bool choose_tree(const land *shape, candidate *site) {
+    site->x &= -KILN_CELLS_PER_METRE;
+    site->z &= -KILN_CELLS_PER_METRE;
+    int32_t lone = scaled(LONE_TREES, shape->tree_density);
+    if (!takes_root(shape, site, blend(lone, FOREST_TREES, land_forest(shape, site->x, site->z))))
+        return false;
+    choose_species(shape, site);
+    site->height = (site->height + METRE / 3) & -METRE;
+    return true;
+}
+
+/// Bushes gather at the edges of woods.
+static bool choose_bush(const land *shape, candidate *site) {
+    int32_t forest = land_forest(shape, site->x, site->z);
+    site->prop.kind = PROP_BUSH;
+    return takes_root(shape, site, PERCENT(3) + forest / 8 + scaled(forest, ONE - forest) * 3 / 2);
+}
+
+static bool choose_rock(const land *shape, candidate *site, prop_kind kind) {
+    int32_t field = noise(noise_at(shape->seed, (uint32_t)site->x, (uint32_t)site->z, 70));
+    if (roll(&site->thrown, 0, ONE) >= blend(PERCENT(3), PERCENT(55), ramp(field, PERCENT(20), PERCENT(60))))
+        return false;
+    land_spot spot = land_spot_at(shape, site->x, site->z);
+    site->prop.kind = kind;
+    site->prop.variant = MIN(site->prop.variant, roll(&site->thrown, 0, PROP_VARIANTS));
+    site->height = spot.height;
+    return spot.slope < SLOPE(80) && spot.height < SNOW_LINE;
+}
+
+static bool choose_boulder(const land *shape, candidate *site) {
+    return choose_rock(shape, site, PROP_BOULDER);
+}
+
+static bool choose_stone(const land *shape, candidate *site) {
+    return choose_rock(shape, site, PROP_STONE);
+}
+
+static const struct layer {
+    bool (*choose)(const land *shape, candidate *site);
+    kiln_terrain_feature feature;
+    int spacing;
+    prop_kind widest;
+    int levels; ///< At coarser ones, its props are smaller than a cell.
+} layers[] = {
+    {choose_boulder, KILN_TERRAIN_ROCKS, 150, PROP_BOULDER, 5},
+    {choose_stone, KILN_TERRAIN_ROCKS, 44, PROP_STONE, 3},
+    {choose_tree, KILN_TERRAIN_TREES, TREE_SPACING, PROP_OAK, PROP_LEVELS},
+    {choose_bush, KILN_TERRAIN_PLANTS, 70, PROP_BUSH, 4},
+};
+
+static int32_t nearest_cell(int64_t cells, int level) {
+    return (int32_t)((cells + (1 << level >> 1)) >> level);
+}
+
+static kiln_status scatter_layer(const land *shape, plot area, const struct layer *layer,
+                                 placed_props *placed) {
+    int reach = prop_bounds(layer->widest).max.x + (1 << area.level), far = plot_width(area) + reach;
+    int64_t first_column = floor_divide(area.x - reach, layer->spacing);
+    for (int64_t row = floor_divide(area.z - reach, layer->spacing); row * layer->spacing < area.z + far;
+         row++)
+        for (int64_t column = first_column; column * layer->spacing < area.x + far; column++) {
+            candidate site = candidate_in(shape, layer->spacing, column, row);
+            if (!layer->choose(shape, &site))
+                continue;
+            site.prop.foot = (kiln_ivec3){nearest_cell(site.x - area.x, area.level),
+                                          nearest_cell(site.height >> HEIGHT_SHIFT, area.level),
+                                          nearest_cell(site.z - area.z, area.level)};
+            TRY(ARRAY_PUSH(*placed, site.prop));
+        }
+    return KILN_OK;
+}
+
+kiln_status scatter_props(const land *shape, plot area, placed_props *placed) {
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        if (shape->features & layers[i].feature && area.level < layers[i].levels)
+            TRY(scatter_layer(shape, area, &layers[i], placed));
+    return KILN_OK;
+}
+
+bool scatter_canopy(const land *shape, int64_t x, int64_t z, int32_t forest, int32_t fertility,
+                    int32_t height, placed_prop *tree) {
+    candidate site =
+        candidate_in(shape, TREE_SPACING, floor_divide(x, TREE_SPACING), floor_divide(z, TREE_SPACING));
+    int32_t chance = blend(scaled(LONE_TREES, shape->tree_density), FOREST_TREES, forest);
+    if (roll(&site.thrown, 0, ONE) >= scaled(chance, fertility))
+        return false;
+    site.height = height;
+    choose_species(shape, &site);
+    *tree = site.prop;
+    return true;
+}
