@@ -11,7 +11,7 @@ typedef struct kiln_image {
     uint8_t *srgb; ///< What a window would show: exposed, tone mapped and opaque.
 } kiln_image;
 
-/// Writes a PNG. A failure leaves an existing file as it was.
+/// Writes `srgb` to a path that ends in `.png`. A failure leaves an existing file as it was.
 KILN_API kiln_status kiln_image_save(const kiln_image *image, const char *path);
 
 KILN_API void kiln_image_destroy(kiln_image *image);

@@ -4,29 +4,61 @@
 
 #include "kiln/material.h"
 
-/// Counted: whatever uses a model keeps it alive. Needs no engine.
+/// Counted: whatever uses a model keeps it alive. Needs no engine, and any thread may use one.
 typedef struct kiln_model kiln_model;
 
-enum { KILN_MAX_MODEL_SIDE = 4032 };
+enum {
+    KILN_MAX_MODEL_SIDE = 4032,
+    KILN_MAX_MODEL_FRAMES = 1 << 16,
+    KILN_MAX_VOX_VOXELS = 1 << 28, ///< In one frame of a `.vox` file, counting each instance.
+};
 
-/// Reads a MagicaVoxel `.vox` file, whose (x, y, z) becomes (x, z, -y).
+/// Reads a MagicaVoxel `.vox` file, whose (x, y, z) becomes (x, z, -y). The model is the smallest box around
+/// the visible voxels. Later frames of an animation are built when they are first used.
 KILN_API kiln_status kiln_model_load(const char *path, kiln_model **model);
 
 /// Copies `size.x × size.y × size.z` cells: x fastest, then y, then z.
 KILN_API kiln_status kiln_model_create(kiln_ivec3 size, const kiln_cell *cells, kiln_model **model);
 
-/// Gives up the caller's reference.
+/// Gives up the caller's reference. `model` may be NULL.
 KILN_API void kiln_model_release(kiln_model *model);
 
 typedef struct kiln_model_info {
     kiln_ivec3 size; ///< Of the first frame, whose cells run from 0 to `size`.
     uint64_t voxels; ///< Cells of the first frame that are not air.
     int frames;
+    kiln_ivec3 origin; ///< The origin of the file's scene, in the model's cells: the pivot its artist chose.
 } kiln_model_info;
 
 KILN_API kiln_model_info kiln_model_describe(const kiln_model *model);
 
 /// A cell of the first frame; air outside it.
 KILN_API kiln_cell kiln_model_get(const kiln_model *model, kiln_ivec3 cell);
+
+/// Makes a model of one frame, from 0. Frames line up where their origins do.
+KILN_API kiln_status kiln_model_from_frame(kiln_model *model, int frame, kiln_model **still);
+
+enum {
+    KILN_PALETTE_SIZE = 256
+};
+
+/// The cell that each colour of a `.vox` file stands for. Entries are numbered from 1 to 255, as MagicaVoxel
+/// shows them; entry 0 is not used.
+typedef struct kiln_palette {
+    kiln_cell entries[KILN_PALETTE_SIZE];
+} kiln_palette;
+
+/// Changes what an entry is made of and keeps its colour. KILN_AIR leaves the entry's voxels out.
+static inline void kiln_palette_set_material(kiln_palette *palette, uint8_t entry, kiln_material material) {
+    palette->entries[entry] = kiln_cell_paint(material, kiln_cell_rgb(palette->entries[entry]));
+}
+
+/// Fails for a model that did not come from kiln_model_load() or kiln_model_with_palette().
+KILN_API kiln_status kiln_model_palette(const kiln_model *model, kiln_palette *palette);
+
+/// Makes a model with the same size, origin and frames from another palette: usually a changed copy of
+/// kiln_model_palette(). Two entries stay apart even where they have the same colour.
+KILN_API kiln_status kiln_model_with_palette(const kiln_model *model, const kiln_palette *palette,
+                                             kiln_model **changed);
 
 #endif

@@ -1,0 +1,91 @@
+#include "voxel/model_grid.h"
+
+#include "base/maths.h"
+#include "base/status.h"
+#include "kiln/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int chunks_across(int cells) {
+    return (cells + CHUNK_SIDE - 1) >> CHUNK_SHIFT;
+}
+
+kiln_status model_grid_init(model_grid *grid, kiln_ivec3 size) {
+    *grid = (model_grid){0};
+    if (size.x < 0 || size.y < 0 || size.z < 0)
+        return FAIL(KILN_ERROR_ARGUMENT, "the model's size is %d x %d x %d; no side may be negative", size.x,
+                    size.y, size.z);
+    if (size.x > KILN_MAX_MODEL_SIDE || size.y > KILN_MAX_MODEL_SIDE || size.z > KILN_MAX_MODEL_SIDE)
+        return FAIL(KILN_ERROR_LIMIT,
+                    "the model spans %d x %d x %d cells; the limit is %d a side, so split it", size.x, size.y,
+                    size.z, KILN_MAX_MODEL_SIDE);
+    if (size.x == 0 || size.y == 0 || size.z == 0)
+        return KILN_OK;
+    model_grid made = {.size = size,
+                       .chunks = {chunks_across(size.x), chunks_across(size.y), chunks_across(size.z)}};
+    made.cells = calloc(model_grid_chunk_count(&made), sizeof *made.cells);
+    if (!made.cells)
+        return FAIL_MEMORY();
+    *grid = made;
+    return KILN_OK;
+}
+
+void model_grid_free(model_grid *grid) {
+    for (size_t i = 0; i < model_grid_chunk_count(grid); i++)
+        chunk_release(grid->cells[i]);
+    free(grid->cells);
+    *grid = (model_grid){0};
+}
+
+static kiln_status write_brick(model_grid *grid, kiln_ivec3 corner, const kiln_cell *cells) {
+    kiln_ivec3 size = grid->size;
+    kiln_cell gathered[BRICK_CELLS] = {0};
+    size_t row_bytes = (size_t)MIN(BRICK_SIDE, size.x - corner.x) * sizeof *cells;
+    for (int z = corner.z; z < MIN(corner.z + BRICK_SIDE, size.z); z++)
+        for (int y = corner.y; y < MIN(corner.y + BRICK_SIDE, size.y); y++)
+            memcpy(gathered + brick_index(0, y & 7, z & 7),
+                   cells + corner.x + size.x * (y + (int64_t)size.y * z), row_bytes);
+    brick_slot slot;
+    TRY(slot_pack(gathered, &slot));
+    if (!slot.mixed && slot.uniform == KILN_AIR)
+        return KILN_OK;
+    chunk *target = &grid->cells[model_grid_chunk_index(grid, corner.x, corner.y, corner.z)];
+    kiln_status status = chunk_make_writable(target);
+    if (status == KILN_OK)
+        target->mixed->slots[brick_index(corner.x >> 3 & 7, corner.y >> 3 & 7, corner.z >> 3 & 7)] = slot;
+    else
+        slot_release(slot);
+    return status;
+}
+
+kiln_status model_grid_write(model_grid *grid, const kiln_cell *cells) {
+    for (int z = 0; z < grid->size.z; z += BRICK_SIDE)
+        for (int y = 0; y < grid->size.y; y += BRICK_SIDE)
+            for (int x = 0; x < grid->size.x; x += BRICK_SIDE)
+                TRY(write_brick(grid, (kiln_ivec3){x, y, z}, cells));
+    for (size_t i = 0; i < model_grid_chunk_count(grid); i++)
+        chunk_compact(&grid->cells[i]);
+    return KILN_OK;
+}
+
+static uint64_t count_slot(brick_slot slot) {
+    if (!slot.mixed)
+        return slot.uniform == KILN_AIR ? 0 : BRICK_CELLS;
+    uint64_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(slot.mixed->mask); i++)
+        count += (uint64_t)__builtin_popcountll(slot.mixed->mask[i]);
+    return count;
+}
+
+uint64_t model_grid_count(const model_grid *grid) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < model_grid_chunk_count(grid); i++) {
+        chunk cells = grid->cells[i];
+        if (!cells.mixed)
+            count += count_slot(chunk_slot(cells, 0)) * CHUNK_BRICKS;
+        for (int index = 0; cells.mixed && index < CHUNK_BRICKS; index++)
+            count += count_slot(cells.mixed->slots[index]);
+    }
+    return count;
+}
