@@ -1,24 +1,13 @@
+#include "formats/vox/read.h"
+
 #include "base/platform.h"
 #include "base/status.h"
-#include "formats/vox/graph.h"
-#include "formats/vox/palette.h"
-#include "voxel/model.h"
 
 #include <stdlib.h>
 
 enum {
     NEWEST_VERSION = 200
 };
-
-typedef struct vox_file {
-    model_source source;
-    uint8_t *bytes; ///< The whole file, which the models' voxels point into.
-    vox_graph graph;
-    vox_palette palette;
-    vox_model next; ///< Has the size from the latest SIZE chunk.
-    bool has_size;
-    uint32_t packed_count; ///< The models that a PACK chunk promises.
-} vox_file;
 
 static kiln_status read_size(vox_file *file, vox_cursor *content) {
     for (int i = 0; i < 3; i++) {
@@ -27,19 +16,16 @@ static kiln_status read_size(vox_file *file, vox_cursor *content) {
             return FAIL(KILN_ERROR_FORMAT, "a model is %d voxels across; the format allows %d", side,
                         SHAPE_SIDE);
     }
-    file->has_size = true;
     return KILN_OK;
 }
 
 static kiln_status read_voxels(vox_file *file, vox_cursor *content) {
-    if (!file->has_size)
-        return FAIL(KILN_ERROR_FORMAT, "no SIZE chunk comes before it");
     uint32_t count = vox_take_count(content, sizeof(shape_voxel));
     vox_model model = file->next;
     model.voxels = shape_measure((const shape_voxel *)content->bytes, count);
     for (int i = 0; i < 3 && model.voxels.bricks > 0; i++)
         if (model.voxels.high[i] >= model.size[i])
-            return FAIL(KILN_ERROR_FORMAT, "a voxel lies outside its model");
+            return FAIL(KILN_ERROR_FORMAT, "a voxel lies outside its model's size");
     return ARRAY_PUSH(file->graph.models, model);
 }
 
@@ -151,20 +137,26 @@ static void destroy(model_source *source) {
     free(file);
 }
 
-kiln_status kiln_model_load(const char *path, kiln_model **model) {
-    *model = NULL;
-    if (!path)
-        return FAIL(KILN_ERROR_ARGUMENT, "path is NULL; name a .vox file");
+kiln_status vox_open(const char *path, vox_file **opened) {
     vox_file *file = calloc(1, sizeof *file);
     if (!file)
         return FAIL_MEMORY();
     file->source = (model_source){.references = 1, .arrange = arrange, .destroy = destroy};
     kiln_status status = read_vox(file, path);
-    if (status != KILN_OK) {
+    if (status == KILN_OK)
+        *opened = file;
+    else
         destroy(&file->source);
-        return status;
-    }
+    return status;
+}
+
+kiln_status kiln_model_load(const char *path, kiln_model **model) {
+    *model = NULL;
+    if (!path)
+        return FAIL(KILN_ERROR_ARGUMENT, "path is NULL; name a .vox file");
+    vox_file *file;
+    TRY(vox_open(path, &file));
     kiln_palette palette = vox_palette_cells(&file->palette);
-    status = model_from_source(&file->source, &palette, model);
+    kiln_status status = model_from_source(&file->source, &palette, model);
     return status == KILN_OK ? KILN_OK : FAIL(status, "%s: %s", path, kiln_error());
 }
