@@ -1,50 +1,83 @@
 #include "world/terrain.h"
 
 #include "base/status.h"
+#include "world/terrain/host.h"
 #include "world/terrain/landscape.h"
 #include "world/terrain/spawn.h"
 
 #include <stdlib.h>
 
 struct terrain {
-    kiln_terrain_kind kind;
-    land shape;
+    recipe source;
+    int materials;
     props *store;
 };
 
-kiln_status terrain_create(const kiln_terrain_desc *desc, terrain **created) {
-    if ((unsigned)desc->kind > KILN_TERRAIN_EMPTY)
-        return FAIL(KILN_ERROR_ARGUMENT, "terrain kind %d is not a kiln_terrain_kind", (int)desc->kind);
+/// Takes over the recipe, even if it fails.
+static kiln_status create_from(recipe *source, terrain **created) {
     terrain *generator = malloc(sizeof *generator);
     props *store = calloc(1, sizeof *store);
     if (!generator || !store) {
         free(generator);
         free(store);
+        recipe_release(source);
         return FAIL_MEMORY();
     }
-    *generator = (terrain){desc->kind,
-                           {hash_mix(desc->seed + 1), ~desc->without, ONE, 0,
-                            desc->tree_density > 0 ? (int32_t)(desc->tree_density * ONE) : ONE},
-                           store};
+    *generator = (terrain){*source, KILN_BUILTIN_MATERIALS, store};
     *created = generator;
     return KILN_OK;
+}
+
+kiln_status terrain_create(const kiln_terrain_desc *desc, terrain **created) {
+    recipe source;
+    TRY(recipe_from_desc(desc, &source));
+    return create_from(&source, created);
 }
 
 void terrain_destroy(terrain *generator) {
     if (!generator)
         return;
+    recipe_release(&generator->source);
     props_release(generator->store);
     free(generator->store);
     free(generator);
 }
 
+void terrain_allow_materials(terrain *generator, int count) {
+    generator->materials = count;
+}
+
+static land land_of(const recipe *source, bool *host_failed) {
+    land shape = source->shape;
+    shape.host = source->host.height ? &source->host : NULL;
+    shape.host_failed = host_failed;
+    return shape;
+}
+
+static kiln_status generate_landscape(const terrain *generator, chunk_key bottom, int count, chunk *chunks) {
+    bool host_failed = false;
+    land shape = land_of(&generator->source, &host_failed);
+    TRY(landscape_generate(&shape, generator->store, bottom, count, chunks));
+    if (!host_failed)
+        return KILN_OK;
+    double metres = (double)(CHUNK_SIDE << bottom.level) / KILN_CELLS_PER_METRE;
+    return FAIL(KILN_ERROR_ARGUMENT,
+                "terrain generator \"%s\" gave a height near x = %.0f m, z = %.0f m that is not a number "
+                "from %d to %d",
+                generator->source.identity.name, bottom.x * metres, bottom.z * metres,
+                -KILN_MAX_TERRAIN_HEIGHT, KILN_MAX_TERRAIN_HEIGHT);
+}
+
 kiln_status terrain_generate(const terrain *generator, chunk_key bottom, int count, chunk *chunks) {
+    const recipe *source = &generator->source;
     for (int i = 0; i < count; i++)
         chunks[i] =
-            (chunk){.uniform = generator->kind == KILN_TERRAIN_FLAT && bottom.y < -i ? KILN_STONE : KILN_AIR};
+            (chunk){.uniform = source->kind == KILN_TERRAIN_FLAT && bottom.y < -i ? KILN_STONE : KILN_AIR};
     kiln_status status = KILN_OK;
-    if (generator->kind == KILN_TERRAIN_HILLS)
-        status = landscape_generate(&generator->shape, generator->store, bottom, count, chunks);
+    if (recipe_is_landscape(source))
+        status = generate_landscape(generator, bottom, count, chunks);
+    else if (source->kind == KILN_TERRAIN_CUSTOM)
+        status = host_generate(source, generator->materials, bottom, count, chunks);
     for (int i = 0; i < count && status != KILN_OK; i++) {
         chunk_release(chunks[i]);
         chunks[i] = (chunk){0};
@@ -53,8 +86,27 @@ kiln_status terrain_generate(const terrain *generator, chunk_key bottom, int cou
 }
 
 void terrain_spawn_point(const terrain *generator, kiln_vec3 *feet, double *yaw) {
-    *feet = (kiln_vec3){0};
+    const recipe *source = &generator->source;
+    *feet = source->kind == KILN_TERRAIN_CUSTOM ? source->host.spawn : (kiln_vec3){0};
     *yaw = 0;
-    if (generator->kind == KILN_TERRAIN_HILLS)
-        spawn_find(&generator->shape, feet, yaw);
+    if (recipe_is_landscape(source)) {
+        bool host_failed = false;
+        land shape = land_of(source, &host_failed);
+        spawn_find(&shape, feet, yaw);
+    }
+}
+
+terrain_identity terrain_identify(const terrain *generator) {
+    return generator->source.identity;
+}
+
+kiln_status terrain_encode(const terrain *generator, uint8_t **bytes, size_t *size) {
+    return recipe_encode(&generator->source, bytes, size);
+}
+
+kiln_status terrain_decode(const uint8_t *bytes, size_t size, const kiln_terrain_desc *offered,
+                           terrain **created) {
+    recipe source;
+    TRY(recipe_decode(bytes, size, offered, &source));
+    return create_from(&source, created);
 }

@@ -15,7 +15,7 @@ static void grow_canopy(cover *grown, const ground *site) {
     for (int z = 0; z < CHUNK_SIDE; z++)
         for (int x = 0; x < CHUNK_SIDE; x++) {
             int32_t height = site->top[z][x] * (1 << (HEIGHT_SHIFT + level));
-            int32_t fertility = land_fertility(height, site->slope[z][x]);
+            int32_t fertility = land_fertility(site->shape, height, site->slope[z][x]);
             placed_prop tree;
             if (fertility == 0 || !scatter_canopy(site->shape, site->area.x + ((2 * x + 1) << (level - 1)),
                                                   site->area.z + ((2 * z + 1) << (level - 1)),
@@ -66,9 +66,9 @@ static void grow_tuft(cover *grown, const ground *site, int x, int z) {
 
 void cover_grow(cover *grown, const ground *site) {
     grown->count = 0;
-    if (site->area.level >= PROP_LEVELS && site->shape->features & KILN_TERRAIN_TREES)
+    if (site->area.level >= PROP_LEVELS && land_has(site->shape, KILN_TERRAIN_TREES))
         grow_canopy(grown, site);
-    if (site->area.level <= 1 && site->shape->features & KILN_TERRAIN_PLANTS)
+    if (site->area.level <= 1 && land_has(site->shape, KILN_TERRAIN_PLANTS))
         for (int z = 0; z < plot_width(site->area); z += TUFT_SPACING)
             for (int x = 0; x < plot_width(site->area); x += TUFT_SPACING)
                 grow_tuft(grown, site, x, z);

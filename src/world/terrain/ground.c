@@ -28,7 +28,7 @@ static int32_t height_to_cells(int32_t height, int level) {
 }
 
 static int ledge_reach(const ground *site) {
-    bool ledges = site->shape->features & KILN_TERRAIN_ROCKS && site->area.level < LEDGE_LEVELS;
+    bool ledges = land_has(site->shape, KILN_TERRAIN_ROCKS) && site->area.level < LEDGE_LEVELS;
     return ledges ? LEDGE_CELLS >> site->area.level : 0;
 }
 
@@ -84,7 +84,7 @@ static void survey_lattice(ground *site) {
     spread(patch, level, site->patch);
 }
 
-static uint8_t surface_of(int32_t height, int32_t slope, int32_t forest, int32_t patch) {
+static uint8_t surface_of(const land *shape, int32_t height, int32_t slope, int32_t forest, int32_t patch) {
     int32_t altitude = height + patch * (30 * METRE / ONE + 1);
     slope += patch >> 11;
     if (altitude > SNOW_LINE)
@@ -93,7 +93,7 @@ static uint8_t surface_of(int32_t height, int32_t slope, int32_t forest, int32_t
         return KILN_STONE;
     if (altitude > TREE_LINE + 60 * METRE)
         return KILN_GRAVEL;
-    if (height + patch / 32 < METRE * 3 / 4)
+    if (land_has(shape, KILN_TERRAIN_WATER) && height + patch / 32 < METRE * 3 / 4)
         return slope > SLOPE(45) || height + patch / 4 < -4 * METRE ? KILN_GRAVEL : KILN_SAND;
     if (forest + patch > PERCENT(80) && altitude < TREE_LINE)
         return patch > PERCENT(45) ? KILN_DIRT : KILN_MOSS;
@@ -123,8 +123,8 @@ void ground_survey(ground *site) {
     int level = site->area.level;
     for (int z = 0; z < CHUNK_SIDE; z++)
         for (int x = 0; x < CHUNK_SIDE; x++) {
-            uint8_t surface =
-                surface_of(site->top[z][x], site->slope[z][x], site->forest[z][x], site->patch[z][x]);
+            uint8_t surface = surface_of(site->shape, site->top[z][x], site->slope[z][x], site->forest[z][x],
+                                         site->patch[z][x]);
             site->surface[z][x] = surface;
             site->subsoil[z][x] = level == 0 ? subsoil_of(surface) : surface;
             site->top[z][x] = height_to_cells(site->top[z][x], level);
@@ -135,7 +135,7 @@ void ground_survey(ground *site) {
 }
 
 static uint8_t open_ink(const ground *site, int32_t y) {
-    return y < 0 && site->shape->features & KILN_TERRAIN_WATER ? KILN_WATER : KILN_AIR;
+    return y < 0 && land_has(site->shape, KILN_TERRAIN_WATER) ? KILN_WATER : KILN_AIR;
 }
 
 static void draw_slope(const ground *site, kiln_ivec3 corner, uint8_t *inks) {

@@ -1,75 +1,78 @@
 #include "world/terrain/land.h"
 
-#include <stdlib.h>
+#include "world/terrain/hills.h"
 
-/// How many octaves of a noise that starts `metres` wide are at least three cells wide at `level`.
-static int octaves_for(int metres, int level, int most) {
-    int count = 0;
-    for (int cells = metres * KILN_CELLS_PER_METRE; cells >= 3 << level && count < most;
-         cells = cells * 4 / 9)
-        count++;
-    return count;
+/// The Catmull-Rom curve between the middle two of four values.
+static int32_t spline(const int32_t p[4], int32_t along) {
+    int32_t cubic = 3 * (p[1] - p[2]) + p[3] - p[0], quadratic = 2 * p[0] - 5 * p[1] + 4 * p[2] - p[3];
+    return p[1] + scaled(p[2] - p[0] + scaled(quadratic + scaled(cubic, along), along), along) / 2;
 }
 
-/// Sharp crests, with the finer ones gathered on the heights: 0 to about ONE.
-static int32_t ridges(noise_point at, int octaves) {
-    int32_t sum = PERCENT(22), strength = PERCENT(62), weight = ONE;
-    for (int octave = 0; octave < octaves; octave++) {
-        int32_t crest = MAX(ONE - abs(noise(at)) * 5 / 4, 0);
-        crest = scaled(crest, crest);
-        sum += scaled(scaled(crest - (octave ? PERCENT(48) : 0), weight), strength);
-        weight = blend(weight, MIN(crest * 2, ONE), PERCENT(45));
-        strength = scaled(strength, PERCENT(45));
-        at = noise_finer(at);
+/// Where a position falls along one axis of a map.
+typedef struct map_place {
+    int32_t index[4], along;
+    int32_t inside; ///< A fraction, which falls to 0 past the edge.
+} map_place;
+
+static map_place map_place_of(const land_map *map, int64_t cells, int32_t side) {
+    int64_t place = floor_divide(cells * ONE * (1 << HEIGHT_SHIFT), map->spacing) + (side - 1) * (ONE / 2);
+    map_place found = {.along = (int32_t)(place & (ONE - 1)), .inside = ONE};
+    int64_t last = side - 1, period = MAX(2 * last, 1);
+    for (int i = 0; i < 4; i++) {
+        int64_t index = (place >> 16) + i - 1;
+        if (map->repeat) {
+            index -= floor_divide(index, period) * period;
+            index = MIN(index, period - index);
+        }
+        found.index[i] = (int32_t)CLAMP(index, 0, last);
     }
-    return sum;
+    // The land sinks no more steeply than about 1 in 1, nor within less than a sample.
+    int64_t past = MAX(-place, place - last * ONE);
+    if (past > 0 && !map->repeat)
+        found.inside = ONE - ease((int32_t)MIN(past / (2 * (map->high - map->low) / map->spacing + 1), ONE));
+    return found;
 }
 
-/// Two steps of cliff around a plateau, which sink into the hills at their ends.
-static int32_t plateaus(uint32_t seed, uint32_t x, uint32_t z, int level) {
-    int32_t strength = ramp(noise(noise_at(seed, x, z, 610)), PERCENT(-5), PERCENT(40));
-    if (strength == 0)
-        return 0;
-    int32_t inland = noise_sum(noise_at(seed, x, z, 380), 3, PERCENT(36)) - PERCENT(14);
-    if (inland > PERCENT(-22) && inland < PERCENT(26))
-        inland += scaled(noise_sum(noise_at(seed, x, z, 26), octaves_for(26, level, 4), PERCENT(48)),
-                         scaled(PERCENT(4), ramp(inland, PERCENT(-22), PERCENT(-8)) -
-                                                ramp(inland, PERCENT(18), PERCENT(26))));
-    int32_t height = scaled(6 * METRE, ramp(inland, PERCENT(-14), PERCENT(3))) +
-                     scaled(17 * METRE, ramp(inland, 0, PERCENT(2))) +
-                     scaled(11 * METRE, ramp(inland, PERCENT(12), PERCENT(14)));
-    return scaled(height, strength);
-}
-
-/// Flattens the land about the waterline, which makes beaches and shallows.
-static int32_t shelve(int32_t height) {
-    return scaled(height, blend(PERCENT(40), ONE, ramp(abs(height), 0, 9 * METRE)));
-}
-
-static int32_t hills_height(const land *shape, uint32_t x, uint32_t z, int level) {
-    uint32_t seed = shape->seed;
-    int32_t upland = noise(noise_at(seed, x, z, 2600)) + noise(noise_at(seed, x, z, 1250)) / 3;
-    int32_t height = 12 * METRE + scaled(22 * METRE, upland) +
-                     scaled(36 * METRE, noise_sum(noise_at(seed, x, z, 520), 4, PERCENT(42)));
-    int32_t range = ramp(upland, PERCENT(-2), PERCENT(62));
-    if (range > 0) {
-        uint32_t bent_x = x + (uint32_t)scaled(1500, noise(noise_at(seed, x, z, 540)));
-        uint32_t bent_z = z + (uint32_t)scaled(1500, noise(noise_at(seed, x, z, 560)));
-        int32_t crests = ridges(noise_at(seed, bent_x, bent_z, 1100), octaves_for(1100, level, 9));
-        height += scaled(scaled(680 * METRE, range), crests);
+static int32_t map_height(const land_map *map, int64_t x, int64_t z) {
+    enum {
+        EXTRA_BITS = 8,
+        FULL = UINT16_MAX << EXTRA_BITS
+    };
+    map_place column = map_place_of(map, x, map->width), row = map_place_of(map, z, map->depth);
+    int32_t rows[4], samples[4];
+    for (int j = 0; j < 4; j++) {
+        for (int i = 0; i < 4; i++)
+            samples[i] = map->samples[row.index[j] * map->width + column.index[i]] << EXTRA_BITS;
+        rows[j] = spline(samples, column.along);
     }
-    height += plateaus(seed, x, z, level);
-    height = shelve(scaled(height, shape->height_scale) - shape->water_level);
-    int32_t bumps = noise_sum(noise_at(seed, x, z, 17), octaves_for(17, level + 1, 4), PERCENT(42));
-    return height + scaled(scaled(bumps, blend(METRE / 6, METRE * 2 / 3, ramp(height, 0, 5 * METRE))),
-                           MIN(shape->height_scale, ONE));
+    int32_t value = spline(rows, row.along);
+    value = scaled(scaled(CLAMP(value, 0, FULL), column.inside), row.inside);
+    return map->low + (int32_t)((int64_t)(map->high - map->low) * value / FULL);
+}
+
+static int32_t host_height(const land *shape, int64_t x, int64_t z) {
+    double metres = shape->host->height(shape->host->user, (double)x / KILN_CELLS_PER_METRE,
+                                        (double)z / KILN_CELLS_PER_METRE);
+    if (fabs(metres) <= KILN_MAX_TERRAIN_HEIGHT)
+        return (int32_t)lround(metres * METRE);
+    *shape->host_failed = true;
+    return 0;
 }
 
 int32_t land_height(const land *shape, int64_t x, int64_t z, int level) {
+    if (shape->map.samples)
+        return map_height(&shape->map, x, z);
+    if (shape->host)
+        return host_height(shape, x, z);
     return hills_height(shape, (uint32_t)x, (uint32_t)z, level);
 }
 
 land_range land_range_of(const land *shape, int64_t x, int64_t z, int reach) {
+    const int32_t limit = KILN_MAX_TERRAIN_HEIGHT * KILN_CELLS_PER_METRE;
+    if (shape->map.samples)
+        return (land_range){shape->map.low >> HEIGHT_SHIFT, shape->map.high >> HEIGHT_SHIFT};
+    if (shape->host)
+        return (land_range){-limit, limit};
     int32_t middle = land_height(shape, x, z, 4) >> HEIGHT_SHIFT;
     int32_t margin = scaled(64 * KILN_CELLS_PER_METRE + 4 * reach, MAX(shape->height_scale, ONE));
     return (land_range){middle - margin, middle + margin};
@@ -88,15 +91,15 @@ land_spot land_spot_at(const land *shape, int64_t x, int64_t z) {
 }
 
 int32_t land_forest(const land *shape, int64_t x, int64_t z) {
-    if (!(shape->features & KILN_TERRAIN_TREES))
+    if (!land_has(shape, KILN_TERRAIN_TREES))
         return 0;
     int32_t growth = noise_sum(noise_at(shape->seed, (uint32_t)x, (uint32_t)z, 290), 3, PERCENT(55));
     growth += (shape->tree_density - ONE) / 2;
     return scaled(ramp(growth, PERCENT(0), PERCENT(24)), MIN(shape->tree_density, ONE));
 }
 
-int32_t land_fertility(int32_t height, int32_t slope) {
-    int32_t dry =
-        ramp(height, METRE, 2 * METRE) - ramp(height, TREE_LINE - 90 * METRE, TREE_LINE + 30 * METRE);
-    return scaled(dry, ONE - ramp(slope, SLOPE(70), SLOPE(100)));
+int32_t land_fertility(const land *shape, int32_t height, int32_t slope) {
+    int32_t dry = land_has(shape, KILN_TERRAIN_WATER) ? ramp(height, METRE * 3 / 4, METRE * 3 / 2) : ONE;
+    int32_t cold = ramp(height, TREE_LINE - 90 * METRE, TREE_LINE + 30 * METRE);
+    return scaled(dry - cold, ONE - ramp(slope, SLOPE(70), SLOPE(100)));
 }

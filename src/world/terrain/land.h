@@ -19,12 +19,24 @@ enum {
     SNOW_LINE = 340 * METRE
 };
 
+/// A kiln_heightmap in whole numbers.
+typedef struct land_map {
+    int32_t width, depth;
+    int32_t spacing; ///< In the units of heights.
+    int32_t low, high;
+    bool repeat;
+    uint16_t *samples;
+} land_map;
+
 typedef struct land {
     uint32_t seed;
-    uint32_t features;    ///< kiln_terrain_feature bits.
-    int32_t height_scale; ///< A fraction.
-    int32_t water_level;  ///< A height, by which the land is lowered.
-    int32_t tree_density; ///< A fraction; ONE is the usual.
+    uint32_t features;          ///< kiln_terrain_feature bits.
+    int32_t height_scale;       ///< A fraction.
+    int32_t water_level;        ///< A height, by which the land is lowered.
+    int32_t tree_density;       ///< A fraction; ONE is the usual.
+    land_map map;               ///< Takes the place of the hills if it has samples.
+    const kiln_generator *host; ///< Takes their place if it is not NULL.
+    bool *host_failed;          ///< Set when the host gives a height that is out of range.
 } land;
 
 /// Leaves out what is too fine to show at `level`.
@@ -45,10 +57,14 @@ typedef struct land_spot {
 
 land_spot land_spot_at(const land *shape, int64_t x, int64_t z);
 
+static inline bool land_has(const land *shape, kiln_terrain_feature feature) {
+    return shape->features & feature;
+}
+
 /// How wooded a place would be if it were level, dry and low: a fraction.
 int32_t land_forest(const land *shape, int64_t x, int64_t z);
 
 /// The share of that forest which can grow at this height and slope.
-int32_t land_fertility(int32_t height, int32_t slope);
+int32_t land_fertility(const land *shape, int32_t height, int32_t slope);
 
 #endif

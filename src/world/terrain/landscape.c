@@ -73,7 +73,7 @@ kiln_status landscape_generate(const land *shape, props *store, chunk_key bottom
         if (y + width <= range.lowest - width)
             chunks[i].uniform = KILN_STONE;
         else if (y >= range.highest + PROP_HEIGHT + width)
-            chunks[i].uniform = y < 0 && shape->features & KILN_TERRAIN_WATER ? KILN_WATER : KILN_AIR;
+            chunks[i].uniform = y < 0 && land_has(shape, KILN_TERRAIN_WATER) ? KILN_WATER : KILN_AIR;
         else if (work || (work = column_create(shape, store, area)))
             status = draw_chunk(work, (int32_t)(y >> area.level), &chunks[i]);
         else

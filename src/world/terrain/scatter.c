@@ -46,7 +46,7 @@ static bool takes_root(const land *shape, candidate *site, int32_t chance) {
         return false;
     land_spot spot = land_spot_at(shape, site->x, site->z);
     site->height = spot.height;
-    return luck < scaled(chance, land_fertility(spot.height, spot.slope));
+    return luck < scaled(chance, land_fertility(shape, spot.height, spot.slope));
 }
 
 static bool choose_tree(const land *shape, candidate *site) {
@@ -123,7 +123,7 @@ static kiln_status scatter_layer(const land *shape, plot area, const struct laye
 
 kiln_status scatter_props(const land *shape, plot area, placed_props *placed) {
     for (size_t i = 0; i < COUNT_OF(layers); i++)
-        if (shape->features & layers[i].feature && area.level < layers[i].levels)
+        if (land_has(shape, layers[i].feature) && area.level < layers[i].levels)
             TRY(scatter_layer(shape, area, &layers[i], placed));
     return KILN_OK;
 }
