@@ -27,8 +27,12 @@ kiln_add_shaders(kiln_objects ${kernels})
 add_library(kiln_internal STATIC)
 target_link_libraries(kiln_internal PUBLIC kiln_objects)
 
+# Everything but the tests.
+add_custom_target(products)
+
 if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
   add_subdirectory(app)
+  add_dependencies(products kiln)
 endif()
 
 if(KILN_TESTS)

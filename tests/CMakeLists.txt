@@ -12,13 +12,24 @@ target_compile_definitions(test_support PUBLIC
 # Each file is one test program, labelled by its folder. Only `cpu` runs under the sanitizers too.
 foreach(label cpu gpu app long)
   file(GLOB sources CONFIGURE_DEPENDS ${label}/*.c)
+  add_custom_target(${label}_tests)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     if(label STREQUAL "cpu" OR NOT KILN_SANITIZE)
       add_executable(${label}_${name} ${source})
       target_link_libraries(${label}_${name} PRIVATE test_support)
+      add_dependencies(${label}_tests ${label}_${name})
       add_test(NAME ${label}_${name} COMMAND ${label}_${name})
       set_tests_properties(${label}_${name} PROPERTIES LABELS ${label} TIMEOUT 900)
     endif()
   endforeach()
+endforeach()
+
+# Scripts test the tools and the installed library.
+file(GLOB scripts CONFIGURE_DEPENDS scripts/*.sh)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME script_${name} COMMAND sh ${script})
+  set_tests_properties(script_${name} PROPERTIES LABELS script TIMEOUT 300
+    ENVIRONMENT "KILN_SOURCE=${PROJECT_SOURCE_DIR};KILN_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
