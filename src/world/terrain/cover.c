@@ -41,7 +41,7 @@ static uint8_t petal_at(const land *shape, int64_t x, int64_t z, dice *thrown) {
 }
 
 /// One tuft, within the square whose corner is (x, z) cells of level 0 into the plot.
-static void grow_tuft(cover *grown, const ground *site, int x, int z) {
+static void grow_tuft(cover *grown, const ground *site, const caves *near, int x, int z) {
     int level = site->area.level;
     int64_t world_x = site->area.x + x, world_z = site->area.z + z;
     dice thrown = {hash_cell(site->shape->seed, (int32_t)world_x, TUFT_SPACING, (int32_t)world_z)};
@@ -52,7 +52,8 @@ static void grow_tuft(cover *grown, const ground *site, int x, int z) {
     int32_t chance = surface == KILN_GRASS  ? blend(PERCENT(12), PERCENT(85), lush)
                      : surface == KILN_MOSS ? PERCENT(15)
                                             : 0;
-    if (roll(&thrown, 0, ONE) >= chance)
+    if (roll(&thrown, 0, ONE) >= chance ||
+        caves_touch_mouth(near, (kiln_ivec3){x, site->top[z >> level][x >> level] * (1 << level), z}, 0))
         return;
     uint8_t tip = surface == KILN_GRASS ? petal_at(site->shape, world_x, world_z, &thrown) : KILN_PLANT;
     int tallest = roll(&thrown, 2, 5) + scaled(3, lush) + (tip != KILN_PLANT);
@@ -64,14 +65,14 @@ static void grow_tuft(cover *grown, const ground *site, int x, int z) {
     }
 }
 
-void cover_grow(cover *grown, const ground *site) {
+void cover_grow(cover *grown, const ground *site, const caves *near) {
     grown->count = 0;
     if (site->area.level >= PROP_LEVELS && land_has(site->shape, KILN_TERRAIN_TREES))
         grow_canopy(grown, site);
     if (site->area.level <= 1 && land_has(site->shape, KILN_TERRAIN_PLANTS))
         for (int z = 0; z < plot_width(site->area); z += TUFT_SPACING)
             for (int x = 0; x < plot_width(site->area); x += TUFT_SPACING)
-                grow_tuft(grown, site, x, z);
+                grow_tuft(grown, site, near, x, z);
 }
 
 void cover_draw(const cover *grown, const ground *site, int32_t bottom, canvas *drawn) {

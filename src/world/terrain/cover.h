@@ -2,7 +2,7 @@
 #ifndef KILN_TERRAIN_COVER_H
 #define KILN_TERRAIN_COVER_H
 
-#include "world/terrain/ground.h"
+#include "world/terrain/caves.h"
 
 /// No stalk is taller, in cells of any level.
 enum {
@@ -17,7 +17,7 @@ typedef struct cover {
 } cover;
 
 /// The ground must have been surveyed.
-void cover_grow(cover *grown, const ground *site);
+void cover_grow(cover *grown, const ground *site, const caves *near);
 
 /// Draws over air only, in the chunk whose lowest cell is `bottom`.
 void cover_draw(const cover *grown, const ground *site, int32_t bottom, canvas *drawn);

@@ -3,7 +3,7 @@
 enum {
     TURF_CELLS = 2,
     SOIL_CELLS = 12,
-    ROCK_SLOPE = SLOPE(105),
+    ROCK_SLOPE = SLOPE(115),
     CLIFF_SLOPE = SLOPE(170),
     LEDGE_CELLS = 48, ///< The most that a ledge moves the face of a cliff up or down, at level 0.
     LEDGE_LEVELS = 4,
@@ -21,10 +21,6 @@ static int lattice_side(int level) {
 /// From a plot's corner to a sample, in cells of level 0.
 static int lattice_offset(int level, int index) {
     return (index - 1) * (1 << (lattice_shift(level) + level));
-}
-
-static int32_t height_to_cells(int32_t height, int level) {
-    return ((height >> (HEIGHT_SHIFT - 1 + level)) + 1) >> 1;
 }
 
 static int ledge_reach(const ground *site) {
@@ -134,12 +130,8 @@ void ground_survey(ground *site) {
             survey_span(site, x, z);
 }
 
-static uint8_t open_ink(const ground *site, int32_t y) {
-    return y < 0 && land_has(site->shape, KILN_TERRAIN_WATER) ? KILN_WATER : KILN_AIR;
-}
-
 static void draw_slope(const ground *site, kiln_ivec3 corner, uint8_t *inks) {
-    ink_row open = row_of(open_ink(site, corner.y));
+    ink_row open = row_of(land_open_material(site->shape, corner.y));
     for (int z = 0; z < BRICK_SIDE; z++) {
         int8_t tops[BRICK_SIDE];
         for (int x = 0; x < BRICK_SIDE; x++)
@@ -161,7 +153,7 @@ static uint32_t stratum(uint32_t seed, int32_t y) {
 
 static void draw_cliff(const ground *site, kiln_ivec3 corner, uint8_t *inks) {
     int level = site->area.level, reach = ledge_reach(site);
-    uint8_t open = open_ink(site, corner.y);
+    uint8_t open = land_open_material(site->shape, corner.y);
     for (int z = 0; z < BRICK_SIDE; z++)
         for (int x = 0; x < BRICK_SIDE; x++) {
             int32_t top = site->top[corner.z + z][corner.x + x],
@@ -183,7 +175,7 @@ static void draw_cliff(const ground *site, kiln_ivec3 corner, uint8_t *inks) {
 
 void ground_draw(const ground *site, int32_t bottom, canvas *drawn) {
     bool buried = bottom + CHUNK_SIDE <= site->lowest;
-    canvas_clear(drawn, buried ? KILN_STONE : open_ink(site, bottom));
+    canvas_clear(drawn, buried ? KILN_STONE : land_open_material(site->shape, bottom));
     if (buried || bottom >= site->highest)
         return;
     for (int z = 0; z < BRICK_SIDE; z++)

@@ -16,6 +16,12 @@ static inline int plot_width(plot area) {
     return CHUNK_SIDE << area.level;
 }
 
+/// The chunk whose lowest cell is `bottom`, in cells of level 0, with x and z from the plot's corner.
+static inline kiln_box plot_chunk(plot area, int32_t bottom) {
+    int32_t y = bottom * (1 << area.level), width = plot_width(area);
+    return (kiln_box){{0, y, 0}, {width, y + width, width}};
+}
+
 /// The land is sampled every few cells, with one more sample on each side, and interpolated.
 enum {
     LATTICE_SIDE = CHUNK_SIDE / 2 + 3

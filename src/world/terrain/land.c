@@ -101,5 +101,5 @@ int32_t land_forest(const land *shape, int64_t x, int64_t z) {
 int32_t land_fertility(const land *shape, int32_t height, int32_t slope) {
     int32_t dry = land_has(shape, KILN_TERRAIN_WATER) ? ramp(height, METRE * 3 / 4, METRE * 3 / 2) : ONE;
     int32_t cold = ramp(height, TREE_LINE - 90 * METRE, TREE_LINE + 30 * METRE);
-    return scaled(dry - cold, ONE - ramp(slope, SLOPE(70), SLOPE(100)));
+    return scaled(dry - cold, ONE - ramp(slope, SLOPE(75), SLOPE(110)));
 }

@@ -11,12 +11,17 @@ enum {
     METRE = KILN_CELLS_PER_METRE << HEIGHT_SHIFT
 };
 
+/// The first cell above ground of that height.
+static inline int32_t height_to_cells(int32_t height, int level) {
+    return ((height >> (HEIGHT_SHIFT - 1 + level)) + 1) >> 1;
+}
+
 /// Slopes are rise over run, in 256ths.
 #define SLOPE(percent) ((percent)*256 / 100)
 
 enum {
-    TREE_LINE = 230 * METRE,
-    SNOW_LINE = 340 * METRE
+    TREE_LINE = 250 * METRE,
+    SNOW_LINE = 370 * METRE
 };
 
 /// A kiln_heightmap in whole numbers.
@@ -59,6 +64,11 @@ land_spot land_spot_at(const land *shape, int64_t x, int64_t z);
 
 static inline bool land_has(const land *shape, kiln_terrain_feature feature) {
     return shape->features & feature;
+}
+
+/// What fills the space that is not ground, at cell `y` of any level.
+static inline kiln_material land_open_material(const land *shape, int64_t y) {
+    return y < 0 && land_has(shape, KILN_TERRAIN_WATER) ? KILN_WATER : KILN_AIR;
 }
 
 /// How wooded a place would be if it were level, dry and low: a fraction.

@@ -8,8 +8,11 @@
 
 /// What the chunks of a column share. Each part is worked out when the first chunk needs it.
 typedef struct column {
+    const land *shape;
     props *store;
-    bool surveyed, scattered;
+
+    caves near;
+    bool measured, surveyed, scattered;
     placed_props placed;
     ground site;
     cover grown;
@@ -19,7 +22,7 @@ typedef struct column {
 static kiln_status draw_props(column *work, int32_t bottom) {
     int level = work->site.area.level;
     if (!work->scattered)
-        TRY(scatter_props(work->site.shape, work->site.area, &work->placed));
+        TRY(scatter_props(work->shape, &work->near, &work->placed));
     work->scattered = true;
     for (size_t i = 0; i < work->placed.count; i++) {
         placed_prop prop = work->placed.items[i];
@@ -37,14 +40,19 @@ static kiln_status draw_props(column *work, int32_t bottom) {
 
 static kiln_status draw_chunk(column *work, int32_t bottom, chunk *made) {
     const ground *site = &work->site;
-    bool surface = bottom + CHUNK_SIDE > site->lowest && bottom < site->highest + COVER_HEIGHT;
+    if (!work->measured)
+        ground_measure(&work->site, work->shape, work->near.area);
+    work->measured = true;
+    bool buried = bottom + CHUNK_SIDE <= site->lowest;
+    bool surface = !buried && bottom < site->highest + COVER_HEIGHT;
     if (surface && !work->surveyed) {
         ground_survey(&work->site);
-        cover_grow(&work->grown, site);
+        cover_grow(&work->grown, site, &work->near);
         work->surveyed = true;
     }
     ground_draw(site, bottom, &work->drawn);
-    if (bottom + CHUNK_SIDE > site->lowest)
+    caves_draw(&work->near, work->shape, bottom, &work->drawn);
+    if (!buried || !work->drawn.blank)
         TRY(draw_props(work, bottom));
     if (surface)
         cover_draw(&work->grown, site, bottom, &work->drawn);
@@ -54,10 +62,11 @@ static kiln_status draw_chunk(column *work, int32_t bottom, chunk *made) {
 static column *column_create(const land *shape, props *store, plot area) {
     column *work = malloc(sizeof *work);
     if (work) {
+        work->shape = shape;
         work->store = store;
-        work->surveyed = work->scattered = false;
+        work->measured = work->surveyed = work->scattered = false;
         work->placed = (placed_props){0};
-        ground_measure(&work->site, shape, area);
+        caves_find(&work->near, shape, area);
     }
     return work;
 }
@@ -66,18 +75,22 @@ kiln_status landscape_generate(const land *shape, props *store, chunk_key bottom
     int64_t width = CHUNK_SIDE << bottom.level;
     plot area = {bottom.x * width, bottom.z * width, bottom.level};
     land_range range = land_range_of(shape, area.x + width / 2, area.z + width / 2, (int)width / 2);
+    const int64_t deepest = -(KILN_MAX_TERRAIN_HEIGHT + 1000) * KILN_CELLS_PER_METRE;
     column *work = NULL;
     kiln_status status = KILN_OK;
     for (int i = 0; i < count && status == KILN_OK; i++) {
         int64_t y = ((int64_t)bottom.y + i) * width;
-        if (y + width <= range.lowest - width)
+        int32_t lowest_cell = (int32_t)(y >> area.level);
+        if (y >= range.highest + PROP_HEIGHT + width)
+            chunks[i].uniform = land_open_material(shape, y);
+        else if (y + width < deepest)
             chunks[i].uniform = KILN_STONE;
-        else if (y >= range.highest + PROP_HEIGHT + width)
-            chunks[i].uniform = y < 0 && land_has(shape, KILN_TERRAIN_WATER) ? KILN_WATER : KILN_AIR;
-        else if (work || (work = column_create(shape, store, area)))
-            status = draw_chunk(work, (int32_t)(y >> area.level), &chunks[i]);
-        else
+        else if (!work && !(work = column_create(shape, store, area)))
             status = FAIL_MEMORY();
+        else if (y + 2 * width <= range.lowest && !caves_touch_chunk(&work->near, lowest_cell))
+            chunks[i].uniform = KILN_STONE;
+        else
+            status = draw_chunk(work, lowest_cell, &chunks[i]);
     }
     if (work)
         free(work->placed.items);

@@ -54,6 +54,12 @@ static inline int32_t cosine(int32_t angle) {
     return sine(angle + ONE / 4);
 }
 
+/// Within a few degrees of the angle from +x towards +z of a direction that is not zero.
+static inline int32_t angle_of(int32_t x, int32_t z) {
+    int32_t quarter = (int32_t)((int64_t)z * (ONE / 4) / (MAX(x, -x) + MAX(z, -z)));
+    return x >= 0 ? quarter : ONE / 2 - quarter;
+}
+
 /// A place in a noise, whose lattice points are ONE apart.
 typedef struct noise_point {
     uint32_t u, v, seed;

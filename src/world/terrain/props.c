@@ -182,6 +182,27 @@ static void sculpt_rock(sculptor *artist) {
         }
 }
 
+static void sculpt_crystal(sculptor *artist) {
+    for (int shard = 0; shard < 6; shard++) {
+        int length =
+            shard ? roll(&artist->thrown, artist->height / 3, artist->height * 3 / 4) : artist->height;
+        kiln_ivec3 foot = {0, CM(-25), 0},
+                   tip = step_from(foot, shard * GOLDEN_ANGLE, shard ? length * 3 / 4 : length / 8,
+                                   length + CM(25));
+        stamp_limb(artist->made, foot, tip, CM(4) + length / 7, CM(4), artist->ink);
+    }
+}
+
+static void sculpt_stalagmite(sculptor *artist) {
+    for (int spike = 0; spike < 3; spike++) {
+        int height = artist->height / (spike + 1);
+        kiln_ivec3 foot =
+            step_from((kiln_ivec3){0}, spike * GOLDEN_ANGLE, spike ? artist->height / 4 : 0, CM(-40));
+        stamp_limb(artist->made, foot, (kiln_ivec3){foot.x, height, foot.z}, CM(8) + height / 6, CM(4),
+                   artist->ink);
+    }
+}
+
 static const struct {
     void (*sculpt)(sculptor *artist);
     int shortest, tallest;
@@ -195,6 +216,8 @@ static const struct {
     [PROP_BUSH] = {sculpt_bush, CM(70), CM(170), 32, 32, KILN_LEAVES},
     [PROP_BOULDER] = {sculpt_rock, CM(60), CM(220), 64, 64, KILN_STONE},
     [PROP_STONE] = {sculpt_rock, CM(14), CM(36), 16, 16, KILN_STONE},
+    [PROP_CRYSTAL] = {sculpt_crystal, CM(45), CM(130), 16, 32, INK_CRYSTAL},
+    [PROP_STALAGMITE] = {sculpt_stalagmite, CM(90), CM(280), 16, 48, KILN_SANDSTONE},
 };
 
 static int sculpted_height(prop_kind kind, int variant) {

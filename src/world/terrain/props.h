@@ -12,6 +12,8 @@ typedef enum prop_kind {
     PROP_BUSH,
     PROP_BOULDER,
     PROP_STONE,
+    PROP_CRYSTAL,
+    PROP_STALAGMITE,
     PROP_KINDS,
 } prop_kind;
 

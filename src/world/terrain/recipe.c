@@ -100,6 +100,10 @@ bool recipe_is_landscape(const recipe *made) {
     return made->kind == KILN_TERRAIN_HILLS || made->kind == KILN_TERRAIN_HEIGHTMAP || made->host.height;
 }
 
+static uint32_t landscape_version(const recipe *made) {
+    return recipe_is_landscape(made) ? LANDSCAPE_VERSION : 0;
+}
+
 kiln_status recipe_from_desc(const kiln_terrain_desc *desc, recipe *made) {
     static const char *const names[] = {"hills", "flat", "empty", "heightmap"};
     TRY(check_desc(desc));
@@ -115,18 +119,12 @@ kiln_status recipe_from_desc(const kiln_terrain_desc *desc, recipe *made) {
     made->host.name = NULL;
     const char *name = custom ? desc->generator.name : names[desc->kind];
     memcpy(made->identity.name, name, strlen(name) + 1);
-    made->identity.version = custom                      ? desc->generator.version
-                             : recipe_is_landscape(made) ? LANDSCAPE_VERSION
-                                                         : 1;
+    made->identity.version = custom ? desc->generator.version : MAX(landscape_version(made), 1);
     return desc->kind == KILN_TERRAIN_HEIGHTMAP ? copy_map(&desc->heightmap, &made->shape.map) : KILN_OK;
 }
 
 void recipe_release(recipe *made) {
     free(made->shape.map.samples);
-}
-
-static uint32_t landscape_version(const recipe *made) {
-    return recipe_is_landscape(made) ? LANDSCAPE_VERSION : 0;
 }
 
 static void put_number(uint8_t *bytes, int count, uint32_t value) {

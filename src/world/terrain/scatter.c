@@ -73,7 +73,7 @@ static bool choose_rock(const land *shape, candidate *site, prop_kind kind) {
         return false;
     land_spot spot = land_spot_at(shape, site->x, site->z);
     site->prop.kind = kind;
-    site->prop.variant = MIN(site->prop.variant, roll(&site->thrown, 0, PROP_VARIANTS));
+    site->prop.variant = roll(&site->thrown, site->prop.variant / 2, site->prop.variant + 1);
     site->height = spot.height;
     return spot.slope < SLOPE(80) && spot.height < SNOW_LINE;
 }
@@ -103,9 +103,17 @@ static int32_t nearest_cell(int64_t cells, int level) {
     return (int32_t)((cells + (1 << level >> 1)) >> level);
 }
 
-static kiln_status scatter_layer(const land *shape, plot area, const struct layer *layer,
+static kiln_status place(placed_prop prop, kiln_ivec3 foot, int level, placed_props *placed) {
+    prop.foot =
+        (kiln_ivec3){nearest_cell(foot.x, level), nearest_cell(foot.y, level), nearest_cell(foot.z, level)};
+    return ARRAY_PUSH(*placed, prop);
+}
+
+static kiln_status scatter_layer(const land *shape, const caves *near, const struct layer *layer,
                                  placed_props *placed) {
-    int reach = prop_bounds(layer->widest).max.x + (1 << area.level), far = plot_width(area) + reach;
+    plot area = near->area;
+    int width = prop_bounds(layer->widest).max.x, reach = width + (1 << area.level),
+        far = plot_width(area) + reach;
     int64_t first_column = floor_divide(area.x - reach, layer->spacing);
     for (int64_t row = floor_divide(area.z - reach, layer->spacing); row * layer->spacing < area.z + far;
          row++)
@@ -113,19 +121,36 @@ static kiln_status scatter_layer(const land *shape, plot area, const struct laye
             candidate site = candidate_in(shape, layer->spacing, column, row);
             if (!layer->choose(shape, &site))
                 continue;
-            site.prop.foot = (kiln_ivec3){nearest_cell(site.x - area.x, area.level),
-                                          nearest_cell(site.height >> HEIGHT_SHIFT, area.level),
-                                          nearest_cell(site.z - area.z, area.level)};
-            TRY(ARRAY_PUSH(*placed, site.prop));
+            kiln_ivec3 foot = {(int32_t)(site.x - area.x), site.height >> HEIGHT_SHIFT,
+                               (int32_t)(site.z - area.z)};
+            if (!caves_touch_mouth(near, foot, width / 3))
+                TRY(place(site.prop, foot, area.level, placed));
         }
     return KILN_OK;
 }
 
-kiln_status scatter_props(const land *shape, plot area, placed_props *placed) {
-    for (size_t i = 0; i < COUNT_OF(layers); i++)
-        if (land_has(shape, layers[i].feature) && area.level < layers[i].levels)
-            TRY(scatter_layer(shape, area, &layers[i], placed));
+/// Glowing crystals and stalagmites stand by the walls.
+static kiln_status furnish_caves(const land *shape, const caves *near, placed_props *placed) {
+    for (int i = 0; i < near->count; i++) {
+        const hollow *at = &near->hollows[i];
+        dice thrown = {hash_cell(shape->seed, at->heading, at->floor.y, at->depth)};
+        int32_t side = at->heading + (roll(&thrown, 0, 2) ? ONE / 4 : -ONE / 4), out = at->radius * 5 / 8;
+        if (at->depth <= MOUTH_DEPTH || roll(&thrown, 0, 128) > at->radius + 16)
+            continue;
+        placed_prop prop = {.kind = roll(&thrown, 0, 2) ? PROP_CRYSTAL : PROP_STALAGMITE};
+        prop.variant = roll(&thrown, 0, MIN(at->radius / 16, PROP_VARIANTS));
+        kiln_ivec3 foot = {at->floor.x + scaled(out, cosine(side)), at->floor.y,
+                           at->floor.z + scaled(out, sine(side))};
+        TRY(place(prop, foot, near->area.level, placed));
+    }
     return KILN_OK;
+}
+
+kiln_status scatter_props(const land *shape, const caves *near, placed_props *placed) {
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        if (land_has(shape, layers[i].feature) && near->area.level < layers[i].levels)
+            TRY(scatter_layer(shape, near, &layers[i], placed));
+    return near->area.level < 2 ? furnish_caves(shape, near, placed) : KILN_OK;
 }
 
 bool scatter_canopy(const land *shape, int64_t x, int64_t z, int32_t forest, int32_t fertility,

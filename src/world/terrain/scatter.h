@@ -2,7 +2,7 @@
 #ifndef KILN_TERRAIN_SCATTER_H
 #define KILN_TERRAIN_SCATTER_H
 
-#include "world/terrain/ground.h"
+#include "world/terrain/caves.h"
 #include "world/terrain/props.h"
 
 typedef struct placed_prop {
@@ -13,8 +13,8 @@ typedef struct placed_prop {
 
 typedef ARRAY(placed_prop) placed_props;
 
-/// Appends the props that may reach into a plot, in an order that all plots agree on.
-kiln_status scatter_props(const land *shape, plot area, placed_props *placed);
+/// Appends the props that may reach into the plot of `near`, in an order that all plots agree on.
+kiln_status scatter_props(const land *shape, const caves *near, placed_props *placed);
 
 /// The tree that a place would have, for cells too coarse to hold a stamp. False for none.
 bool scatter_canopy(const land *shape, int64_t x, int64_t z, int32_t forest, int32_t fertility,
