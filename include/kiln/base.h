@@ -66,6 +66,9 @@ typedef struct kiln_color {
     float r, g, b;
 } kiln_color;
 
+/// The colour as 0xRRGGBB in sRGB, with each channel clamped to 0 to 1 first.
+KILN_API uint32_t kiln_color_to_srgb(kiln_color color);
+
 typedef struct kiln_engine kiln_engine;
 
 #endif

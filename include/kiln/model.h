@@ -61,4 +61,18 @@ KILN_API kiln_status kiln_model_palette(const kiln_model *model, kiln_palette *p
 KILN_API kiln_status kiln_model_with_palette(const kiln_model *model, const kiln_palette *palette,
                                              kiln_model **changed);
 
+/// What became of a model's colours in a file that holds only 255.
+typedef struct kiln_model_report {
+    uint32_t colors;   ///< Distinct pairs of material and colour in the model.
+    int entries;       ///< Palette entries that they became; fewer than `colors` if some were merged.
+    int largest_error; ///< The most that any voxel's red, green or blue changed, out of 255.
+} kiln_model_report;
+
+/// Writes every frame to a path that ends in `.vox`; a failure leaves an existing file as it was. Unpainted
+/// cells take their material's colour from `engine`, which may be NULL if all materials are built in. Past
+/// 255 colours, near ones of the same material are merged, and the engine logs a warning. `report` may be
+/// NULL.
+KILN_API kiln_status kiln_model_save(kiln_model *model, const kiln_engine *engine, const char *path,
+                                     kiln_model_report *report);
+
 #endif

@@ -119,6 +119,10 @@ const model_grid *model_first_frame(const kiln_model *model) {
     return &model->frames[0]->grid;
 }
 
+const kiln_palette *model_palette(const kiln_model *model) {
+    return model->source ? &model->palette : NULL;
+}
+
 kiln_status model_from_source(model_source *source, const kiln_palette *palette, kiln_model **model) {
     *model = allocate_model(source->frames);
     if (!*model) {

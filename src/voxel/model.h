@@ -12,6 +12,9 @@ kiln_status model_frame(kiln_model *model, int frame, const model_grid **grid);
 /// Frame 0, which is always built.
 const model_grid *model_first_frame(const kiln_model *model);
 
+/// NULL for a model made from cells.
+const kiln_palette *model_palette(const kiln_model *model);
+
 /// Makes a model of one frame. Takes over the grid, even on failure.
 kiln_status model_from_grid(model_grid *grid, kiln_model **model);
 

@@ -3,6 +3,7 @@
 #define KILN_FORMATS_VOX_PALETTE_H
 
 #include "formats/vox/cursor.h"
+#include "formats/vox/output.h"
 #include "kiln/model.h"
 
 /// Indexed by the number that voxels store.
@@ -23,5 +24,8 @@ void vox_read_old_material(vox_palette *palette, vox_cursor *content); ///< MATT
 
 /// The entries in the editor's order.
 kiln_palette vox_palette_cells(const vox_palette *palette);
+
+/// Writes painted entries as RGBA and MATL chunks. `table` describes every material that they use.
+void vox_put_palette(vox_output *out, const kiln_palette *palette, const kiln_material_desc *table);
 
 #endif

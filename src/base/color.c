@@ -1,0 +1,13 @@
+#include "kiln/base.h"
+
+#include <math.h>
+
+static uint32_t encode_channel(double linear) {
+    linear = fmin(fmax(linear, 0), 1);
+    return (uint32_t)lround(255 *
+                            (linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055));
+}
+
+uint32_t kiln_color_to_srgb(kiln_color color) {
+    return encode_channel(color.r) << 16 | encode_channel(color.g) << 8 | encode_channel(color.b);
+}

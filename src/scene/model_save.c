@@ -1,0 +1,20 @@
+#include "base/status.h"
+#include "formats/vox/write.h"
+#include "scene/engine.h"
+
+kiln_status kiln_model_save(kiln_model *model, const kiln_engine *engine, const char *path,
+                            kiln_model_report *report) {
+    if (!model)
+        return FAIL(KILN_ERROR_ARGUMENT, "the model is NULL");
+    kiln_model_report unwanted;
+    report = report ? report : &unwanted;
+    if (!engine)
+        return vox_write(model, builtin_materials, KILN_BUILTIN_MATERIALS, path, report);
+    TRY(vox_write(model, engine->materials.entries, engine->materials.count, path, report));
+    if (report->colors > (uint32_t)report->entries)
+        log_message(
+            &engine->log, KILN_LOG_WARNING,
+            "%s: %u colours were merged into the format's %d; no channel moved by more than %d in 255", path,
+            report->colors, report->entries, report->largest_error);
+    return KILN_OK;
+}
