@@ -32,7 +32,7 @@ add_custom_target(products)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
   add_subdirectory(app)
-  add_dependencies(products kiln)
+  add_dependencies(products kiln_program)
 endif()
 
 if(KILN_TESTS)
