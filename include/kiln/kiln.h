@@ -1,0 +1,22 @@
+/// All of Kiln. Each header also stands alone.
+#ifndef KILN_KILN_H
+#define KILN_KILN_H
+
+#include "kiln/base.h"
+#include "kiln/character.h"
+#include "kiln/engine.h"
+#include "kiln/entity.h"
+#include "kiln/hud.h"
+#include "kiln/image.h"
+#include "kiln/input.h"
+#include "kiln/material.h"
+#include "kiln/model.h"
+#include "kiln/query.h"
+#include "kiln/render.h"
+#include "kiln/save.h"
+#include "kiln/sound.h"
+#include "kiln/terrain.h"
+#include "kiln/window.h"
+#include "kiln/world.h"
+
+#endif
