@@ -48,12 +48,19 @@ KILN_API kiln_status kiln_world_fill_sphere(kiln_world *world, kiln_vec3 centre,
 KILN_API kiln_status kiln_world_write(kiln_world *world, kiln_box box, const kiln_cell *cells, size_t count);
 
 typedef struct kiln_place_desc {
-    kiln_ivec3 at; ///< The cell of the model's lowest corner.
+    kiln_ivec3 at; ///< The cell of the model's lowest corner, once it is turned.
+    /// Quarter turns, in an entity's order: roll about z, then pitch about x, then yaw about y.
+    int yaw, pitch, roll;
+    /// Says what each colour of a `.vox` file is made of: a changed kiln_model_palette(). May be NULL.
+    const kiln_palette *palette;
 } kiln_place_desc;
 
 /// Copies a model's cells into the world, leaving the world as it is where the model has air.
 KILN_API kiln_status kiln_world_place(kiln_world *world, const kiln_model *model,
                                       const kiln_place_desc *desc);
+
+/// Copies a box of up to KILN_MAX_MODEL_SIDE cells a side into a new model, to place elsewhere or export.
+KILN_API kiln_status kiln_world_copy(kiln_world *world, kiln_box box, kiln_model **model);
 
 /// The edits up to the matching kiln_world_end_undo() become one step of undo. Groups may nest, and the
 /// outermost counts. Edits outside a group are not recorded. The oldest steps go once history takes 64 MiB.

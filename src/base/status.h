@@ -3,13 +3,15 @@
 
 #include "kiln/base.h"
 
-enum { ERROR_MESSAGE_SIZE = 1024 };
+enum {
+    ERROR_MESSAGE_SIZE = 1024
+};
 
 /// Sets the message of kiln_error() for this thread. An argument may be kiln_error() itself.
 void set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /// Sets the message and evaluates to `status`. A macro, so that static analysis sees the value.
-#define FAIL(status, ...) (set_error(__VA_ARGS__), (status))
+#define FAIL(status, ...) (set_error(__VA_ARGS__), (kiln_status)(status))
 
 #define FAIL_MEMORY() FAIL(KILN_ERROR_MEMORY, "out of memory")
 

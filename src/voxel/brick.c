@@ -1,5 +1,6 @@
 #include "voxel/brick.h"
 
+#include "base/maths.h"
 #include "base/status.h"
 
 #include <stdlib.h>
@@ -7,19 +8,13 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "indices are packed a byte at a time");
 
-/// Past this many entries, half of them unused at least, a palette is rebuilt and not extended.
 enum {
-    MAX_PALETTE = 2 * BRICK_CELLS,
     LANES = 16,
     FEW_ENTRIES = 16
 };
 
 typedef uint8_t byte_lanes __attribute__((vector_size(LANES)));
 typedef uint64_t word_lanes __attribute__((vector_size(LANES)));
-
-static bool is_filled(kiln_cell cell) {
-    return cell != KILN_AIR && cell != CELL_KEEP;
-}
 
 static size_t brick_size(unsigned bits, size_t palette_count) {
     return sizeof(brick) + bits * (size_t)(BRICK_CELLS / 8) + palette_count * sizeof(kiln_cell);
@@ -39,20 +34,14 @@ brick_slot slot_retain(brick_slot slot) {
     return slot;
 }
 
-static bool is_shared(const brick *cells) {
-    return atomic_load_explicit(&cells->references, memory_order_acquire) > 1;
-}
-
 void slot_release(brick_slot slot) {
-    if (slot.mixed && (!is_shared(slot.mixed) || atomic_fetch_sub(&slot.mixed->references, 1) == 1))
+    if (slot.mixed && (!brick_is_shared(slot.mixed) || atomic_fetch_sub(&slot.mixed->references, 1) == 1))
         free(slot.mixed);
 }
 
 /// Leaves the mask and the indices to the caller.
 static kiln_status new_brick(const kiln_cell *palette, unsigned count, brick_slot *slot) {
-    unsigned bits = 1;
-    while (count > 1U << bits)
-        bits *= 2;
+    unsigned bits = brick_index_bits(count);
     brick *made = malloc(brick_size(bits, count));
     if (!made)
         return FAIL_MEMORY();
@@ -99,21 +88,24 @@ static inline void split_pairs(const uint8_t *restrict from, unsigned bits, size
     }
 }
 
-void brick_unpack_indices(const brick *cells, uint8_t indices[BRICK_CELLS]) {
-    const uint8_t *packed = (const uint8_t *)cells->data;
+static void unpack_bytes(const void *packed, unsigned bits, uint8_t values[BRICK_CELLS]) {
     uint8_t halves[BRICK_CELLS / 2], quarters[BRICK_CELLS / 4];
-    if (cells->bits == 8) {
-        memcpy(indices, packed, BRICK_CELLS);
-    } else if (cells->bits == 4) {
-        split_pairs(packed, 4, BRICK_CELLS / 2, indices);
-    } else if (cells->bits == 2) {
+    if (bits == 8) {
+        memcpy(values, packed, BRICK_CELLS);
+    } else if (bits == 4) {
+        split_pairs(packed, 4, BRICK_CELLS / 2, values);
+    } else if (bits == 2) {
         split_pairs(packed, 4, BRICK_CELLS / 4, halves);
-        split_pairs(halves, 2, BRICK_CELLS / 2, indices);
+        split_pairs(halves, 2, BRICK_CELLS / 2, values);
     } else {
         split_pairs(packed, 4, BRICK_CELLS / 8, quarters);
         split_pairs(quarters, 2, BRICK_CELLS / 4, halves);
-        split_pairs(halves, 1, BRICK_CELLS / 2, indices);
+        split_pairs(halves, 1, BRICK_CELLS / 2, values);
     }
+}
+
+void brick_unpack_indices(const brick *cells, uint8_t indices[BRICK_CELLS]) {
+    unpack_bytes(cells->data, cells->bits, indices);
 }
 
 /// Sets the bits of the cells whose palette entry is `chosen`.
@@ -151,9 +143,9 @@ static void select_cells(const brick *cells, const bool *chosen, uint64_t mask[8
 }
 
 static void fill_in_mask(brick *cells) {
-    bool filled[MAX_PALETTE];
+    bool filled[BRICK_MAX_PALETTE];
     for (unsigned i = 0; i < cells->palette_count; i++)
-        filled[i] = is_filled(brick_palette(cells)[i]);
+        filled[i] = cell_is_filled(brick_palette(cells)[i]);
     select_cells(cells, filled, cells->mask);
 }
 
@@ -313,22 +305,19 @@ static kiln_status copy_brick(brick_slot *slot, unsigned count) {
 }
 
 kiln_status slot_set(brick_slot *slot, int index, kiln_cell cell) {
-    if (!slot->mixed)
-        return slot->uniform == cell ? KILN_OK : set_by_repacking(slot, index, cell);
-    unsigned count = slot->mixed->palette_count, entry = 0;
-    while (entry < count && brick_palette(slot->mixed)[entry] != cell)
-        entry++;
-    if (entry == 1U << slot->mixed->bits || entry == MAX_PALETTE)
-        return set_by_repacking(slot, index, cell);
-    if (entry == count || is_shared(slot->mixed)) {
-        TRY(copy_brick(slot, entry == count ? count + 1 : count));
-        writable_palette(slot->mixed)[entry] = cell;
+    if (slot_set_in_place(*slot, index, cell))
+        return KILN_OK;
+    if (!slot->mixed) {
+        uint64_t mask[8] = {0};
+        mask[index >> 6] = 1ULL << (index & 63);
+        return slot_from_indices(mask, (kiln_cell[]){slot->uniform, cell}, 2, slot);
     }
-    brick *cells = slot->mixed;
-    unsigned bit = (unsigned)index * cells->bits;
-    cells->data[bit / 32] ^= (brick_palette_index(cells, index) ^ entry) << bit % 32;
-    uint64_t *word = &cells->mask[index >> 6];
-    *word = (*word & ~(1ULL << (index & 63))) | (uint64_t)is_filled(cell) << (index & 63);
+    unsigned count = slot->mixed->palette_count, entry = brick_find_entry(slot->mixed, cell);
+    if (entry == 1U << slot->mixed->bits || entry == BRICK_MAX_PALETTE)
+        return set_by_repacking(slot, index, cell);
+    TRY(copy_brick(slot, MAX(count, entry + 1)));
+    writable_palette(slot->mixed)[entry] = cell;
+    slot_set_in_place(*slot, index, cell);
     return KILN_OK;
 }
 
@@ -337,14 +326,120 @@ void slot_mask(brick_slot slot, const bool wanted[256], uint64_t mask[8]) {
         memset(mask, wanted[kiln_cell_material(slot.uniform)] ? 0xFF : 0, BRICK_CELLS / 8);
         return;
     }
-    bool chosen[MAX_PALETTE], same_as_filled = true;
+    bool chosen[BRICK_MAX_PALETTE], same_as_filled = true;
     for (unsigned i = 0; i < slot.mixed->palette_count; i++) {
         kiln_cell cell = brick_palette(slot.mixed)[i];
         chosen[i] = wanted[kiln_cell_material(cell)];
-        same_as_filled &= chosen[i] == is_filled(cell);
+        same_as_filled &= chosen[i] == cell_is_filled(cell);
     }
     if (same_as_filled)
         memcpy(mask, slot.mixed->mask, sizeof slot.mixed->mask);
     else
         select_cells(slot.mixed, chosen, mask);
+}
+
+kiln_status slot_from_indices(const void *packed, const kiln_cell *palette, unsigned count,
+                              brick_slot *slot) {
+    TRY(new_brick(palette, count, slot));
+    brick *made = slot->mixed;
+    memcpy(made->data, packed, made->bits * (size_t)(BRICK_CELLS / 8));
+    unsigned highest = 0;
+    if (count < 1U << made->bits)
+        for (int i = 0; i < BRICK_CELLS; i++)
+            highest = MAX(highest, brick_palette_index(made, i));
+    if (highest < count) {
+        fill_in_mask(made);
+        return KILN_OK;
+    }
+    free(made);
+    *slot = (brick_slot){0};
+    return FAIL(KILN_ERROR_FORMAT, "a brick's index is past its palette");
+}
+
+/// Finds `cell` in the palette, or appends it.
+static uint8_t palette_entry(kiln_cell *palette, unsigned *count, kiln_cell cell) {
+    unsigned entry = 0;
+    while (entry < *count && palette[entry] != cell)
+        entry++;
+    palette[entry] = cell;
+    *count += entry == *count;
+    return (uint8_t)entry;
+}
+
+/// Gives the slot's cells as indices into `palette`, which it extends.
+static void index_into(brick_slot slot, kiln_cell *palette, unsigned *count, uint8_t indices[BRICK_CELLS]) {
+    memset(indices, palette_entry(palette, count, slot_palette(&slot)[0]), BRICK_CELLS);
+    if (!slot.mixed)
+        return;
+    uint8_t own[BRICK_CELLS];
+    brick_unpack_indices(slot.mixed, own);
+    for (unsigned entry = 1; entry < slot.mixed->palette_count; entry++) {
+        uint8_t number = palette_entry(palette, count, brick_palette(slot.mixed)[entry]);
+        for (int i = 0; i < BRICK_CELLS; i++)
+            indices[i] = own[i] == (uint8_t)entry ? number : indices[i];
+    }
+}
+
+static kiln_status blend_mixed(brick_slot under, brick_slot over, const uint64_t mask[8], brick_slot *blend) {
+    uint8_t chosen[BRICK_CELLS];
+    unpack_bytes(mask, 1, chosen);
+    if (slot_palette_count(under) <= FEW_ENTRIES && slot_palette_count(over) <= FEW_ENTRIES) {
+        kiln_cell palette[2 * FEW_ENTRIES];
+        uint8_t below[BRICK_CELLS], above[BRICK_CELLS];
+        unsigned count = 0;
+        index_into(under, palette, &count, below);
+        index_into(over, palette, &count, above);
+        for (int i = 0; i < BRICK_CELLS; i++)
+            below[i] ^= (uint8_t)((below[i] ^ above[i]) & -chosen[i]);
+        return slot_pack_indexed(below, palette, blend);
+    }
+    kiln_cell below[BRICK_CELLS], above[BRICK_CELLS];
+    slot_unpack(under, below);
+    slot_unpack(over, above);
+    for (int i = 0; i < BRICK_CELLS; i++)
+        below[i] ^= (below[i] ^ above[i]) & -(kiln_cell)chosen[i];
+    return slot_pack(below, blend);
+}
+
+kiln_status slot_blend(brick_slot under, brick_slot over, const uint64_t mask[8], brick_slot *blend) {
+    uint64_t any = 0, all = UINT64_MAX;
+    for (int z = 0; z < 8; z++) {
+        any |= mask[z];
+        all &= mask[z];
+    }
+    if (!any || all == UINT64_MAX || slot_is_same(under, over)) {
+        *blend = slot_retain(any ? over : under);
+        return KILN_OK;
+    }
+    if (!under.mixed && !over.mixed)
+        return slot_from_indices(mask, (kiln_cell[]){under.uniform, over.uniform}, 2, blend);
+    return blend_mixed(under, over, mask, blend);
+}
+
+void slot_differences(brick_slot a, brick_slot b, uint64_t mask[8]) {
+    kiln_cell first[BRICK_CELLS], second[BRICK_CELLS];
+    uint8_t differs[BRICK_CELLS];
+    slot_unpack(a, first);
+    slot_unpack(b, second);
+    for (int i = 0; i < BRICK_CELLS; i++)
+        differs[i] = first[i] != second[i];
+    pack_bytes(differs, 1, mask);
+}
+
+bool slot_is_equal(brick_slot a, brick_slot b) {
+    if (slot_is_same(a, b))
+        return true;
+    if (!a.mixed && !b.mixed)
+        return false;
+    if (a.mixed && b.mixed && memcmp(a.mixed->mask, b.mixed->mask, sizeof a.mixed->mask) != 0)
+        return false;
+    // Most bricks that differ do so in a corner, which saves unpacking them.
+    for (int corner = 0; corner < 8; corner++) {
+        int index = 7 * brick_index(corner & 1, corner >> 1 & 1, corner >> 2);
+        if (slot_get(a, index) != slot_get(b, index))
+            return false;
+    }
+    uint64_t mask[8];
+    slot_differences(a, b, mask);
+    return mask_is_empty(mask);
 }

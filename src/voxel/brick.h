@@ -15,6 +15,24 @@ enum {
 /// In a layer of edits, a cell that shows the terrain under it. No material has this number.
 #define CELL_KEEP ((kiln_cell)255)
 
+/// Past this many entries, half of them unused at least, a palette is rebuilt and not extended.
+enum {
+    BRICK_MAX_PALETTE = 2 * BRICK_CELLS
+};
+
+static inline bool cell_is_filled(kiln_cell cell) {
+    return cell != KILN_AIR && cell != CELL_KEEP;
+}
+
+static inline bool mask_is_empty(const uint64_t mask[8]) {
+    return !(mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7]);
+}
+
+/// The width of the indices into a palette of `count` entries.
+static inline unsigned brick_index_bits(unsigned count) {
+    return count <= 2 ? 1 : count <= 4 ? 2 : count <= 16 ? 4 : count <= 256 ? 8 : 16;
+}
+
 /// Orders the cells of a brick and the bricks of a chunk.
 static inline int brick_index(int x, int y, int z) {
     return x | y << 3 | z << 6;
@@ -29,6 +47,10 @@ typedef struct brick {
     uint32_t data[];        ///< The indices, lowest bits first, and then the palette.
 } brick;
 
+static inline bool brick_is_shared(const brick *cells) {
+    return atomic_load_explicit(&cells->references, memory_order_acquire) > 1;
+}
+
 static inline const kiln_cell *brick_palette(const brick *cells) {
     return cells->data + cells->bits * (BRICK_CELLS / 32);
 }
@@ -36,6 +58,14 @@ static inline const kiln_cell *brick_palette(const brick *cells) {
 static inline unsigned brick_palette_index(const brick *cells, int index) {
     unsigned bit = (unsigned)index * cells->bits;
     return cells->data[bit / 32] >> bit % 32 & ((1U << cells->bits) - 1);
+}
+
+/// The palette's count if the cell is not in it.
+static inline unsigned brick_find_entry(const brick *cells, kiln_cell cell) {
+    unsigned entry = 0;
+    while (entry < cells->palette_count && brick_palette(cells)[entry] != cell)
+        entry++;
+    return entry;
 }
 
 /// For a brick of at most 8 bits an index.
@@ -51,6 +81,30 @@ static inline kiln_cell slot_get(brick_slot slot, int index) {
     return slot.mixed ? brick_palette(slot.mixed)[brick_palette_index(slot.mixed, index)] : slot.uniform;
 }
 
+/// One word of a brick's mask, for a slot of either kind.
+static inline uint64_t slot_filled_layer(brick_slot slot, int z) {
+    return slot.mixed ? slot.mixed->mask[z] : cell_is_filled(slot.uniform) ? UINT64_MAX : 0;
+}
+
+static inline unsigned slot_palette_count(brick_slot slot) {
+    return slot.mixed ? slot.mixed->palette_count : 1;
+}
+
+static inline const kiln_cell *slot_palette(const brick_slot *slot) {
+    return slot->mixed ? brick_palette(slot->mixed) : &slot->uniform;
+}
+
+/// Whether two slots share a brick or a value. Slots that do not may still be equal.
+static inline bool slot_is_same(brick_slot a, brick_slot b) {
+    return a.mixed == b.mixed && (a.mixed || a.uniform == b.uniform);
+}
+
+/// Whether two slots hold the same cells.
+bool slot_is_equal(brick_slot a, brick_slot b);
+
+/// Sets the bits of the cells that differ.
+void slot_differences(brick_slot a, brick_slot b, uint64_t mask[8]);
+
 brick_slot slot_retain(brick_slot slot);
 void slot_release(brick_slot slot);
 
@@ -63,7 +117,27 @@ kiln_status slot_pack(const kiln_cell cells[BRICK_CELLS], brick_slot *slot);
 /// The same from indices into a palette of distinct cells, which is faster. Unused entries are dropped.
 kiln_status slot_pack_indexed(const uint8_t indices[BRICK_CELLS], const kiln_cell *palette, brick_slot *slot);
 
+/// The same from a brick's packed indices, which are checked, and 2 to BRICK_MAX_PALETTE distinct cells.
+kiln_status slot_from_indices(const void *packed, const kiln_cell *palette, unsigned count, brick_slot *slot);
+
+/// Makes a new slot with the cells of `over` where `mask` is set, and those of `under` elsewhere.
+kiln_status slot_blend(brick_slot under, brick_slot over, const uint64_t mask[8], brick_slot *blend);
+
 void slot_unpack(brick_slot slot, kiln_cell cells[BRICK_CELLS]);
+
+/// Sets a cell if that needs no new brick, and says whether it did.
+static inline bool slot_set_in_place(brick_slot slot, int index, kiln_cell cell) {
+    brick *cells = slot.mixed;
+    if (!cells)
+        return slot.uniform == cell;
+    unsigned entry = brick_find_entry(cells, cell), bit = (unsigned)index * cells->bits;
+    if (entry == cells->palette_count || brick_is_shared(cells))
+        return false;
+    cells->data[bit / 32] ^= (brick_palette_index(cells, index) ^ entry) << bit % 32;
+    uint64_t *word = &cells->mask[index >> 6];
+    *word = (*word & ~(1ULL << (index & 63))) | (uint64_t)cell_is_filled(cell) << (index & 63);
+    return true;
+}
 
 /// Copies the brick first if it is shared.
 kiln_status slot_set(brick_slot *slot, int index, kiln_cell cell);

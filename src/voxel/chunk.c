@@ -4,6 +4,16 @@
 
 #include <stdlib.h>
 
+size_t chunk_bytes(chunk cells) {
+    if (!cells.mixed)
+        return 0;
+    size_t bytes = sizeof *cells.mixed;
+    for (int i = 0; i < CHUNK_BRICKS; i++)
+        if (cells.mixed->slots[i].mixed)
+            bytes += slot_bytes(cells.mixed->slots[i]);
+    return bytes;
+}
+
 chunk chunk_retain(chunk cells) {
     if (cells.mixed)
         atomic_fetch_add_explicit(&cells.mixed->references, 1, memory_order_relaxed);
@@ -20,7 +30,7 @@ void chunk_release(chunk cells) {
 }
 
 kiln_status chunk_make_writable(chunk *cells) {
-    if (cells->mixed && atomic_load_explicit(&cells->mixed->references, memory_order_acquire) == 1)
+    if (chunk_is_writable(*cells))
         return KILN_OK;
     chunk_bricks *copy = malloc(sizeof *copy);
     if (!copy)
@@ -35,6 +45,18 @@ kiln_status chunk_make_writable(chunk *cells) {
     chunk_release(original);
     *cells = (chunk){.mixed = copy};
     return KILN_OK;
+}
+
+kiln_status chunk_put(chunk *cells, int index, brick_slot slot) {
+    bool changes = !slot_is_same(chunk_slot(*cells, index), slot);
+    kiln_status status = changes ? chunk_make_writable(cells) : KILN_OK;
+    if (changes && status == KILN_OK) {
+        slot_release(cells->mixed->slots[index]);
+        cells->mixed->slots[index] = slot;
+    } else {
+        slot_release(slot);
+    }
+    return status;
 }
 
 void chunk_compact(chunk *cells) {

@@ -4,7 +4,11 @@
 
 #include "voxel/brick.h"
 
-enum { CHUNK_SHIFT = 6, CHUNK_SIDE = 64, CHUNK_BRICKS = 512 };
+enum {
+    CHUNK_SHIFT = 6,
+    CHUNK_SIDE = 64,
+    CHUNK_BRICKS = 512
+};
 
 /// Counted, and never changed while shared, so any thread that holds a reference may read it.
 typedef struct chunk_bricks {
@@ -35,11 +39,30 @@ static inline kiln_cell chunk_get(chunk cells, int x, int y, int z) {
                     brick_index(x & 7, y & 7, z & 7));
 }
 
+/// Whether two chunks share their bricks or a value. Chunks that do not may still be equal.
+static inline bool chunk_is_same(chunk a, chunk b) {
+    return a.mixed == b.mixed && (a.mixed || a.uniform == b.uniform);
+}
+
+static inline bool chunk_is_uniform(chunk cells, kiln_cell value) {
+    return !cells.mixed && cells.uniform == value;
+}
+
+static inline bool chunk_is_writable(chunk cells) {
+    return cells.mixed && atomic_load_explicit(&cells.mixed->references, memory_order_acquire) == 1;
+}
+
+/// The memory that the chunk takes, counting shared bricks as its own.
+size_t chunk_bytes(chunk cells);
+
 chunk chunk_retain(chunk cells);
 void chunk_release(chunk cells);
 
 /// Gives the chunk slots of its own, which the caller may then change.
 kiln_status chunk_make_writable(chunk *cells);
+
+/// Replaces a slot, copying the chunk first if it is shared. Takes over `slot`, even on failure.
+kiln_status chunk_put(chunk *cells, int index, brick_slot slot);
 
 /// Makes the chunk uniform if its slots all are, with one value.
 void chunk_compact(chunk *cells);

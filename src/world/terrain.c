@@ -110,3 +110,13 @@ kiln_status terrain_decode(const uint8_t *bytes, size_t size, const kiln_terrain
     TRY(recipe_decode(bytes, size, offered, &source));
     return create_from(&source, created);
 }
+
+int32_t terrain_ceiling(const terrain *generator) {
+    const int32_t tallest_tree = 100;
+    const recipe *source = &generator->source;
+    if (recipe_is_landscape(source))
+        return (KILN_MAX_TERRAIN_HEIGHT + tallest_tree) * KILN_CELLS_PER_METRE;
+    if (source->kind == KILN_TERRAIN_CUSTOM)
+        return KILN_CELL_LIMIT + 1;
+    return source->kind == KILN_TERRAIN_FLAT ? 0 : -KILN_CELL_LIMIT;
+}

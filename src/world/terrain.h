@@ -29,6 +29,9 @@ void terrain_allow_materials(terrain *generator, int count);
 /// exact reduction of it.
 kiln_status terrain_generate(const terrain *generator, chunk_key bottom, int count, chunk *chunks);
 
+/// Every cell of level 0 is air from this y upwards.
+int32_t terrain_ceiling(const terrain *generator);
+
 void terrain_spawn_point(const terrain *generator, kiln_vec3 *feet, double *yaw);
 
 typedef struct terrain_identity {

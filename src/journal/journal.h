@@ -1,0 +1,21 @@
+/// A world as the public API knows it: its cells, their history and their save.
+#ifndef KILN_JOURNAL_JOURNAL_H
+#define KILN_JOURNAL_JOURNAL_H
+
+#include "journal/history.h"
+#include "kiln/world.h"
+
+struct kiln_world {
+    kiln_engine *engine;
+    world *cells;
+    history past;
+    size_t edit_limit; ///< In bytes.
+};
+
+/// `table` gains the materials of a save, and must outlive the world, as must `workers`.
+kiln_status journal_open(const kiln_world_desc *desc, materials *table, jobs *workers, kiln_world **opened);
+
+/// Saves, and frees the world even if that fails.
+kiln_status journal_close(kiln_world *closed);
+
+#endif

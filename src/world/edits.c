@@ -1,0 +1,216 @@
+#include "world/edits.h"
+
+#include "base/status.h"
+#include "world/reduce.h"
+#include "world/sites.h"
+
+/// Past this many changes that nobody has taken, only those to chunks that were viewed are noted.
+enum {
+    MAX_UNVIEWED_CHANGES = 1 << 14
+};
+
+bool edit_drop(void *context, chunk_node *node) {
+    (void)context;
+    edit *entry = (edit *)node;
+    chunk_release(entry->now.cells);
+    chunk_release(entry->published);
+    return true;
+}
+
+void edits_attach(world *cells, edit_backing backing, kiln_box bounds) {
+    mutex_lock(&cells->lock);
+    cells->backing = backing;
+    for (int level = 0; level < WORLD_LEVELS; level++)
+        cells->backed[level] = blocks_of(bounds, level);
+    mutex_unlock(&cells->lock);
+    if (!box_is_empty(bounds))
+        cells->bounds = bounds;
+}
+
+kiln_status edits_read(world *cells, chunk_key key, chunk *published) {
+    mutex_lock(&cells->lock);
+    const edit *entry = chunk_table_find(&cells->edits, key);
+    *published = entry ? chunk_retain(entry->published) : (chunk){.uniform = CELL_KEEP};
+    bool backed = !entry && box_contains(cells->backed[key.level], key_block(key));
+    edit_backing backing = cells->backing;
+    mutex_unlock(&cells->lock);
+    return backed ? backing.load(backing.store, key, published) : KILN_OK;
+}
+
+static void weigh(world *cells, edit *entry) {
+    chunk now = entry->now.cells;
+    // The faces of a large fill share a few chunks among thousands of edits.
+    unsigned sharers = now.mixed ? atomic_load_explicit(&now.mixed->references, memory_order_relaxed) : 0;
+    size_t bytes = sharers > 8 ? sizeof *now.mixed / sharers : chunk_bytes(now);
+    chunk_table_weigh(&cells->edits, &entry->node, sizeof *entry + bytes);
+}
+
+static kiln_status add_edit(world *cells, chunk_key key, edit **added) {
+    chunk stored = {.uniform = CELL_KEEP};
+    if (box_contains(cells->backed[key.level], key_block(key)))
+        TRY(cells->backing.load(cells->backing.store, key, &stored));
+    mutex_lock(&cells->lock);
+    edit *entry = chunk_table_add(&cells->edits, key, sizeof *entry);
+    if (entry)
+        entry->published = stored;
+    mutex_unlock(&cells->lock);
+    if (!entry) {
+        chunk_release(stored);
+        return FAIL_MEMORY();
+    }
+    entry->now.cells = chunk_retain(stored);
+    weigh(cells, entry);
+    sites_unlink(cells, key);
+    *added = entry;
+    return KILN_OK;
+}
+
+kiln_status edits_open(world *cells, chunk_key key, edit **opened) {
+    *opened = chunk_table_find(&cells->edits, key);
+    if (!*opened)
+        TRY(add_edit(cells, key, opened));
+    (*opened)->node.used = true;
+    return KILN_OK;
+}
+
+static void mark_unsettled(world *cells, edit *entry) {
+    if (entry->holds & HOLD_UNSETTLED)
+        return;
+    entry->holds |= HOLD_UNSETTLED;
+    entry->next_unsettled = cells->unsettled[entry->node.key.level];
+    cells->unsettled[entry->node.key.level] = entry;
+}
+
+void edit_mark_unstored(world *cells, edit *entry) {
+    if (entry->holds & HOLD_UNSTORED)
+        return;
+    entry->holds |= HOLD_UNSTORED;
+    entry->next_unstored = cells->unstored;
+    cells->unstored = entry;
+}
+
+edit *edits_take_unstored(world *cells) {
+    edit *entry = cells->unstored;
+    if (entry) {
+        cells->unstored = entry->next_unstored;
+        entry->holds &= ~(unsigned)HOLD_UNSTORED;
+    }
+    return entry;
+}
+
+void edit_replace(world *cells, edit *changed, chunk replacement) {
+    chunk_release(changed->now.cells);
+    changed->now.cells = replacement;
+    changed->now.revision++;
+    weigh(cells, changed);
+    mark_unsettled(cells, changed);
+    box_include(&cells->bounds, key_block(changed->node.key));
+}
+
+kiln_status edit_set(world *cells, edit *changed, kiln_ivec3 position, kiln_cell cell) {
+    brick_slot *slot = &changed->now.cells.mixed->slots[index_in_block(block_of(position, BRICK_SHIFT))];
+    changed->node.used = true;
+    changed->now.revision++;
+    if (slot_set_in_place(*slot, index_in_block(position), cell))
+        return KILN_OK;
+    size_t other_bytes = changed->node.bytes - MIN(slot_bytes(*slot), changed->node.bytes);
+    TRY(slot_set(slot, index_in_block(position), cell));
+    chunk_table_weigh(&cells->edits, &changed->node, other_bytes + slot_bytes(*slot));
+    return KILN_OK;
+}
+
+/// Sets the bits of the bricks that differ from the published ones.
+static void find_changes(const edit *entry, uint64_t changed[8]) {
+    chunk now = entry->now.cells, before = entry->published;
+    bool uniform = !now.mixed && !before.mixed;
+    for (int z = 0; z < 8; z++) {
+        changed[z] = uniform && now.uniform != before.uniform ? UINT64_MAX : 0;
+        for (int i = 0; i < 64 && !uniform; i++) {
+            brick_slot a = chunk_slot(now, z * 64 + i), b = chunk_slot(before, z * 64 + i);
+            if (!slot_is_same(a, b) && !slot_is_equal(a, b))
+                changed[z] |= 1ULL << i;
+        }
+    }
+}
+
+static kiln_status reduce_into_parent(world *cells, const edit *child, const uint64_t changed[8]) {
+    chunk_key key = child->node.key;
+    edit *parent;
+    TRY(edits_open(cells, key_at(block_of(key_block(key), 1), key.level + 1), &parent));
+    mark_unsettled(cells, parent);
+    kiln_ivec3 octant = {key.x & 1, key.y & 1, key.z & 1};
+    return chunk_reduce(child->now.cells, changed, cells->materials->opaque, octant, &parent->now.cells);
+}
+
+/// One hold of the lock covers both halves, so that a viewer gets either the new cells or a change.
+static kiln_status publish(world *cells, edit *entry, bool has_changed) {
+    chunk_key key = entry->node.key;
+    chunk old = entry->published;
+    mutex_lock(&cells->lock);
+    bool wanted = has_changed && (cells->changes.count < MAX_UNVIEWED_CHANGES ||
+                                  box_contains(cells->viewed[key.level], key_block(key)));
+    bool noted = !wanted || chunk_table_find(&cells->changes, key) ||
+                 chunk_table_add(&cells->changes, key, sizeof(chunk_node));
+    if (noted)
+        entry->published = chunk_retain(entry->now.cells);
+    mutex_unlock(&cells->lock);
+    if (!noted)
+        return FAIL_MEMORY();
+    chunk_release(old);
+    return KILN_OK;
+}
+
+static kiln_status settle(world *cells, edit *entry) {
+    int level = entry->node.key.level;
+    uint64_t changed[8];
+    find_changes(entry, changed);
+    bool has_changed = !mask_is_empty(changed);
+    if (has_changed && level + 1 < WORLD_LEVELS)
+        TRY(reduce_into_parent(cells, entry, changed));
+    TRY(publish(cells, entry, has_changed));
+    if (has_changed)
+        edit_mark_unstored(cells, entry);
+    if (has_changed && level > 0)
+        weigh(cells, entry);
+    entry->holds &= ~(unsigned)HOLD_UNSETTLED;
+    cells->unsettled[level] = entry->next_unsettled;
+    return KILN_OK;
+}
+
+kiln_status edits_settle(world *cells) {
+    for (int level = 0; level < WORLD_LEVELS; level++)
+        while (cells->unsettled[level])
+            TRY(settle(cells, cells->unsettled[level]));
+    return KILN_OK;
+}
+
+static bool evict(void *context, chunk_node *node) {
+    world *cells = context;
+    const edit *entry = (const edit *)node;
+    if (entry->holds)
+        return false;
+    if (!chunk_is_uniform(entry->published, CELL_KEEP))
+        box_include(&cells->backed[node->key.level], key_block(node->key));
+    sites_unlink(cells, node->key);
+    return edit_drop(NULL, node);
+}
+
+void edits_trim(world *cells, size_t bytes) {
+    mutex_lock(&cells->lock);
+    chunk_table_trim(&cells->edits, bytes, evict, cells);
+    mutex_unlock(&cells->lock);
+}
+
+kiln_status edits_list(world *cells, key_list *keys) {
+    size_t kept = keys->count;
+    if (!box_is_empty(cells->backed[0]))
+        TRY(cells->backing.list(cells->backing.store, keys));
+    for (size_t i = kept; i < keys->count; i++)
+        if (!chunk_table_find(&cells->edits, keys->items[i]))
+            keys->items[kept++] = keys->items[i];
+    keys->count = kept;
+    for (const chunk_node *node = cells->edits.oldest; node; node = node->newer)
+        if (node->key.level == 0)
+            TRY(ARRAY_PUSH(*keys, node->key));
+    return KILN_OK;
+}

@@ -1,0 +1,66 @@
+/// The layer of edits: chunks whose untouched cells are CELL_KEEP, at every level.
+///
+/// Commands change level 0. Settling then reduces the bricks that changed into the coarser levels, and
+/// publishes each chunk to other threads. A published chunk is shared, so the next change copies it, and
+/// comparing the two tells which bricks changed.
+#ifndef KILN_WORLD_EDITS_H
+#define KILN_WORLD_EDITS_H
+
+#include "world/world.h"
+
+/// Reasons for an edit to stay in memory.
+enum {
+    HOLD_UNSETTLED = 1 << 0, ///< Changed since it was published.
+    HOLD_UNSTORED = 1 << 1,  ///< Published since it was handed to the backing.
+    HOLD_WRITING = 1 << 2,   ///< On its way there.
+    HOLD_RECORDED = 1 << 3,  ///< Part of the open step of undo.
+};
+
+typedef struct revised_chunk {
+    chunk cells;
+    uint64_t revision; ///< Rises with each change.
+} revised_chunk;
+
+typedef struct edit {
+    chunk_node node;
+    revised_chunk now;
+    unsigned holds;
+    chunk published;
+    struct edit *next_unsettled, *next_unstored;
+} edit;
+
+chunk_drop_fn edit_drop;
+
+/// Gives the world a backing, whose chunks of level 0 lie in `bounds`.
+void edits_attach(world *cells, edit_backing backing, kiln_box bounds);
+
+/// A chunk as last published, which the caller releases. Safe on any thread.
+kiln_status edits_read(world *cells, chunk_key key, chunk *published);
+
+/// Finds, loads or adds a chunk's edit, which lasts until edits_trim() at least.
+kiln_status edits_open(world *cells, chunk_key key, edit **opened);
+
+/// Takes over `replacement`.
+void edit_replace(world *cells, edit *changed, chunk replacement);
+
+/// Whether edit_set() may be called.
+static inline bool edit_is_writable(const edit *entry) {
+    return entry->holds & HOLD_UNSETTLED && chunk_is_writable(entry->now.cells);
+}
+
+/// Changes one cell in place.
+kiln_status edit_set(world *cells, edit *changed, kiln_ivec3 position, kiln_cell cell);
+
+kiln_status edits_settle(world *cells);
+
+/// Takes an edit off the list of those that the backing lacks; NULL if there is none.
+edit *edits_take_unstored(world *cells);
+void edit_mark_unstored(world *cells, edit *entry);
+
+/// Frees edits that nothing holds, until they take at most `bytes`.
+void edits_trim(world *cells, size_t bytes);
+
+/// Appends the key of every chunk of level 0 that may hold edits, each once.
+kiln_status edits_list(world *cells, key_list *keys);
+
+#endif

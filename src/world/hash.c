@@ -1,0 +1,77 @@
+#include "world/compose.h"
+#include "world/query.h"
+#include "world/sites.h"
+
+#include <stdlib.h>
+
+/// The finaliser of SplitMix64.
+static uint64_t mix(uint64_t x) {
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
+    x = (x ^ x >> 27) * 0x94D049BB133111EBU;
+    return x ^ x >> 31;
+}
+
+/// FNV-1a, mixed.
+static uint64_t hash_bytes(const void *bytes, size_t size) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3U;
+    return mix(hash);
+}
+
+/// A brick's hash is a weighted sum over its cells, so that a uniform one costs a multiplication.
+typedef struct hasher {
+    uint64_t names[256], weights[BRICK_CELLS], total_weight;
+} hasher;
+
+static uint64_t hash_value(const hasher *with, kiln_cell cell) {
+    uint64_t paint = kiln_cell_is_painted(cell) ? kiln_cell_rgb(cell) + 1 : 0;
+    return mix(with->names[kiln_cell_material(cell)] + paint);
+}
+
+static uint64_t hash_brick(const hasher *with, brick_slot slot) {
+    if (!slot.mixed)
+        return hash_value(with, slot.uniform) * with->total_weight;
+    uint64_t values[BRICK_MAX_PALETTE], sum = 0;
+    for (unsigned i = 0; i < slot.mixed->palette_count; i++)
+        values[i] = hash_value(with, brick_palette(slot.mixed)[i]);
+    for (int i = 0; i < BRICK_CELLS; i++)
+        sum += values[brick_palette_index(slot.mixed, i)] * with->weights[i];
+    return sum;
+}
+
+static kiln_status add_chunk(world *cells, const hasher *with, chunk_key key, uint64_t *sum) {
+    site *here;
+    chunk composed;
+    TRY(site_at(cells, key_block(key), &here));
+    TRY(chunk_compose(here->edits->cells, here->terrain, &composed));
+    uint64_t place = mix(mix(mix((uint64_t)key.x) + (uint64_t)key.y) + (uint64_t)key.z);
+    for (int i = 0; i < CHUNK_BRICKS; i++)
+        if (!slot_is_equal(chunk_slot(composed, i), chunk_slot(here->terrain, i)))
+            *sum += mix(mix(place + (uint64_t)i) + hash_brick(with, chunk_slot(composed, i)));
+    chunk_release(composed);
+    return KILN_OK;
+}
+
+kiln_status world_hash(world *cells, uint64_t *hash) {
+    hasher with = {0};
+    for (int i = 0; i < cells->materials->count; i++)
+        with.names[i] =
+            hash_bytes(cells->materials->entries[i].name, strlen(cells->materials->entries[i].name));
+    for (int i = 0; i < BRICK_CELLS; i++) {
+        with.weights[i] = mix((uint64_t)i + 1) | 1;
+        with.total_weight += with.weights[i];
+    }
+    uint8_t *description;
+    size_t size;
+    TRY(terrain_encode(cells->generator, &description, &size));
+    uint64_t sum = hash_bytes(description, size);
+    free(description);
+    key_list keys = {0};
+    kiln_status status = edits_list(cells, &keys);
+    for (size_t i = 0; i < keys.count && status == KILN_OK; i++)
+        status = add_chunk(cells, &with, keys.items[i], &sum);
+    free(keys.items);
+    *hash = mix(sum);
+    return status;
+}

@@ -1,0 +1,229 @@
+#include "world/query.h"
+#include "world/sites.h"
+
+/// Chunks that a ray crosses one by one in the sky before it is worth settling the coarser levels.
+enum {
+    SKY_PATIENCE = 64
+};
+
+/// A ray, mirrored so that it never goes down an axis. Distances are in cells.
+///
+/// It visits the cells that a walk of one face at a time would, where the nearest plane is crossed first and
+/// a tie goes to the lower axis. A plane's distance comes from one formula however the ray got there, so
+/// skipping a box changes nothing.
+typedef struct ray {
+    double origin[3], speed[3], slowness[3];
+    int32_t flip[3]; ///< All ones on a mirrored axis.
+    int32_t cell[3];
+    double distance, limit;
+    int axis; ///< Of the latest plane crossed; -1 for none.
+} ray;
+
+/// Beyond every cell.
+static const int32_t EDGE = KILN_CELL_LIMIT + 2;
+
+static inline double plane_distance(const ray *walk, int axis, int32_t plane) {
+    return (plane - walk->origin[axis]) * walk->slowness[axis];
+}
+
+static ray start_ray(kiln_vec3 origin, kiln_vec3 direction, double max_distance) {
+    const double from[3] = {origin.x, origin.y, origin.z}, along[3] = {direction.x, direction.y, direction.z};
+    ray walk = {.axis = -1, .limit = max_distance * KILN_CELLS_PER_METRE};
+    for (int a = 0; a < 3; a++) {
+        double at = from[a] * KILN_CELLS_PER_METRE;
+        bool moves = fabs(along[a]) > 1e-290;
+        walk.flip[a] = moves && along[a] < 0 ? -1 : 0;
+        walk.cell[a] = (int32_t)floor(at) ^ walk.flip[a];
+        walk.origin[a] = !moves ? walk.cell[a] + 0.5 : walk.flip[a] ? -at : at;
+        walk.speed[a] = moves ? fabs(along[a]) : 0;
+        walk.slowness[a] = moves ? 1 / walk.speed[a] : INFINITY;
+        double out = plane_distance(&walk, a, KILN_CELL_LIMIT + 1);
+        walk.limit = MIN(walk.limit, out);
+    }
+    return walk;
+}
+
+static inline kiln_ivec3 ray_cell(const ray *walk) {
+    return (kiln_ivec3){walk->cell[0] ^ walk->flip[0], walk->cell[1] ^ walk->flip[1],
+                        walk->cell[2] ^ walk->flip[2]};
+}
+
+static inline void cross_nearest(ray *walk, const int32_t planes[3]) {
+    double x = plane_distance(walk, 0, planes[0]), y = plane_distance(walk, 1, planes[1]),
+           z = plane_distance(walk, 2, planes[2]);
+    double nearer = MIN(x, y);
+    walk->axis = z < nearer ? 2 : y < x;
+    walk->distance = MIN(nearer, z);
+}
+
+/// Settles which side of `plane` the ray is on, when it is too close for its position to tell.
+static int32_t cell_beside(const ray *walk, int axis, int32_t plane) {
+    double distance = plane_distance(walk, axis, plane);
+    bool crossed = distance < walk->distance || (distance == walk->distance && axis < walk->axis);
+    return MAX(crossed ? plane : plane - 1, walk->cell[axis]);
+}
+
+/// Moves to the first cell past a box that holds the present one and ends at `planes`.
+static inline void leave_box(ray *walk, const int32_t planes[3]) {
+    cross_nearest(walk, planes);
+    for (int a = 0; a < 3; a++) {
+        double at = walk->origin[a] + walk->speed[a] * walk->distance, nearest = rint(at);
+        bool leaves = a == walk->axis;
+        if (__builtin_expect(!leaves & (fabs(at - nearest) < 1e-5), 0))
+            walk->cell[a] = cell_beside(walk, a, (int32_t)nearest);
+        else
+            walk->cell[a] = (int32_t)floor(at + 0.5 * leaves);
+    }
+}
+
+/// The planes that end the aligned cube around the present cell.
+static inline void cube_planes(const ray *walk, int32_t side, int32_t planes[3]) {
+    for (int a = 0; a < 3; a++)
+        planes[a] = (walk->cell[a] | (side - 1)) + 1;
+}
+
+/// Whether the ray is still in the aligned cube that ends at `planes`, and within its limit.
+static inline bool is_before(const ray *walk, const int32_t planes[3]) {
+    return (walk->cell[0] < planes[0]) & (walk->cell[1] < planes[1]) & (walk->cell[2] < planes[2]) &
+           (walk->distance <= walk->limit);
+}
+
+/// Stops in a cell that blocks and returns true, or else leaves the brick.
+static inline bool walk_brick(ray *walk, const site *here, const bool blocks[256]) {
+    int index = index_in_block(block_of(ray_cell(walk), BRICK_SHIFT));
+    brick_slot edited = chunk_slot(here->edits->cells, index), under = chunk_slot(here->terrain, index);
+    int32_t end[3], next[3];
+    cube_planes(walk, BRICK_SIDE, end);
+    do {
+        kiln_ivec3 cell = ray_cell(walk);
+        uint64_t filled = slot_filled_layer(edited, cell.z & 7) | slot_filled_layer(under, cell.z & 7);
+        if (filled >> (index_in_block(cell) & 63) & 1 && blocks[kiln_cell_material(site_get(here, cell))])
+            return true;
+        cube_planes(walk, 1, next);
+        cross_nearest(walk, next);
+        for (int a = 0; a < 3; a++)
+            walk->cell[a] += a == walk->axis;
+    } while (is_before(walk, end));
+    return false;
+}
+
+/// The side of the largest aligned cube around a cell that holds no brick of the outline; 0 if its own is
+/// one.
+static inline int32_t empty_side(const outline *blocking, kiln_ivec3 cell) {
+    const uint64_t two_cubed = 0x330033;
+    kiln_ivec3 at = block_of(cell, BRICK_SHIFT);
+    uint64_t octant = blocking->octants[outline_octant(at)];
+    int bit = outline_bit(at);
+    return (BRICK_SIDE * !(octant >> bit & 1)) << (!octant + !(octant >> (bit & 0x2A) & two_cubed));
+}
+
+/// Stops in a cell that blocks and returns true, or else leaves the chunk.
+static inline bool walk_chunk(ray *walk, const world *cells, site *here) {
+    const outline *blocking = site_outline(cells, here);
+    int32_t end[3], planes[3];
+    cube_planes(walk, CHUNK_SIDE, end);
+    do {
+        kiln_ivec3 cell = ray_cell(walk);
+        if ((cell.y & (CHUNK_SIDE - 1)) >= blocking->top) {
+            leave_box(walk, (int32_t[]){end[0], end[1] - (blocking->top & walk->flip[1]), end[2]});
+            continue;
+        }
+        int32_t side = empty_side(blocking, cell);
+        if (side > 0) {
+            cube_planes(walk, side, planes);
+            leave_box(walk, planes);
+        } else if (walk_brick(walk, here, cells->materials->blocks)) {
+            return true;
+        }
+    } while (is_before(walk, end));
+    return false;
+}
+
+/// If the ray is outside the bounds of the edits, finds the planes of a box that holds none.
+static bool plan_around_edits(const ray *walk, kiln_box bounds, int32_t planes[3]) {
+    kiln_box box = blocks_cells(bounds, CHUNK_SHIFT);
+    const int32_t low[3] = {box.min.x, box.min.y, box.min.z}, high[3] = {box.max.x, box.max.y, box.max.z};
+    bool outside = false;
+    planes[0] = planes[1] = planes[2] = EDGE;
+    if (box_is_empty(bounds))
+        return true;
+    for (int a = 0; a < 3 && !outside; a++) {
+        int32_t first = walk->flip[a] ? -high[a] : low[a], end = walk->flip[a] ? -low[a] : high[a];
+        planes[a] = walk->cell[a] < first ? first : EDGE;
+        outside = walk->cell[a] < first || walk->cell[a] >= end;
+    }
+    return outside;
+}
+
+/// The side of a cube around `cell` that the coarser levels show to hold no edit; 0 if there is none.
+static kiln_status unedited_side(world *cells, kiln_ivec3 cell, int32_t *side) {
+    TRY(edits_settle(cells));
+    *side = 0;
+    for (int level = WORLD_LEVELS - 1; level > 0 && *side == 0; level -= 2) {
+        chunk coarse;
+        TRY(edits_read(cells, key_at(block_of(cell, CHUNK_SHIFT + level), level), &coarse));
+        if (!coarse.mixed && !cell_is_filled(coarse.uniform))
+            *side = CHUNK_SIDE << level;
+        chunk_release(coarse);
+    }
+    return KILN_OK;
+}
+
+/// Above the terrain only edits block, so the ray can cross more than a chunk at a time.
+static kiln_status skip_sky(ray *walk, world *cells, int *patience, bool *skipped) {
+    int32_t planes[3];
+    *skipped = plan_around_edits(walk, cells->bounds, planes);
+    if (!*skipped && --*patience < 0) {
+        int32_t side;
+        TRY(unedited_side(cells, ray_cell(walk), &side));
+        *skipped = side > 0;
+        cube_planes(walk, MAX(side, 1), planes);
+    }
+    if (walk->flip[1])
+        planes[1] = MIN(planes[1], -cells->sky * CHUNK_SIDE);
+    if (*skipped)
+        leave_box(walk, planes);
+    return KILN_OK;
+}
+
+static kiln_hit describe_hit(const ray *walk, const site *here, kiln_vec3 origin, kiln_vec3 direction) {
+    double distance = fabs(walk->distance) / KILN_CELLS_PER_METRE;
+    kiln_vec3 point = vec3_add(origin, vec3_scale(direction, distance));
+    double position[3] = {point.x, point.y, point.z};
+    int32_t normal[3] = {0};
+    if (walk->axis >= 0) {
+        normal[walk->axis] = walk->flip[walk->axis] ? 1 : -1;
+        position[walk->axis] = (double)(-normal[walk->axis] * walk->cell[walk->axis]) / KILN_CELLS_PER_METRE;
+    }
+    return (kiln_hit){.found = true,
+                      .cell = ray_cell(walk),
+                      .normal = {normal[0], normal[1], normal[2]},
+                      .position = {position[0], position[1], position[2]},
+                      .distance = distance,
+                      .value = site_get(here, ray_cell(walk))};
+}
+
+kiln_status world_raycast(world *cells, kiln_vec3 origin, kiln_vec3 direction, double max_distance,
+                          kiln_hit *hit) {
+    ray walk = start_ray(origin, direction, max_distance);
+    double left_sky = 0;
+    int patience = SKY_PATIENCE;
+    *hit = (kiln_hit){0};
+    while (walk.distance <= walk.limit &&
+           walk.distance - left_sky <= KILN_QUERY_REACH * KILN_CELLS_PER_METRE) {
+        kiln_ivec3 chunk_at = block_of(ray_cell(&walk), CHUNK_SHIFT);
+        bool in_sky = chunk_at.y >= cells->sky, skipped = false;
+        if (in_sky)
+            TRY(skip_sky(&walk, cells, &patience, &skipped));
+        if (!skipped) {
+            site *here;
+            TRY(site_at(cells, chunk_at, &here));
+            if (walk_chunk(&walk, cells, here)) {
+                *hit = describe_hit(&walk, here, origin, direction);
+                break;
+            }
+        }
+        left_sky = in_sky ? walk.distance : left_sky;
+    }
+    return KILN_OK;
+}

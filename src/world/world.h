@@ -1,0 +1,60 @@
+/// A world is terrain under a sparse layer of edits. Apart from world/view.h, it belongs to one thread.
+#ifndef KILN_WORLD_WORLD_H
+#define KILN_WORLD_WORLD_H
+
+#include "base/array.h"
+#include "base/jobs.h"
+#include "base/platform.h"
+#include "voxel/materials.h"
+#include "world/blocks.h"
+#include "world/chunk_table.h"
+#include "world/view.h"
+
+typedef ARRAY(chunk_key) key_list;
+
+/// Where edited chunks are while they are not in memory. Any thread may call it.
+typedef struct edit_backing {
+    void *store;
+    /// Gives CELL_KEEP for a chunk that it does not have.
+    kiln_status (*load)(void *store, chunk_key key, chunk *cells);
+    /// Appends the keys of its chunks of level 0, each once.
+    kiln_status (*list)(void *store, key_list *keys);
+} edit_backing;
+
+struct world {
+    terrain *generator;
+    int32_t sky; ///< The terrain is air from this chunk upwards.
+    const materials *materials;
+    jobs *workers;
+    size_t cache_limit; ///< In bytes, for `sites` and for `views`.
+
+    chunk_table sites; ///< See world/sites.h.
+
+    struct edit *unsettled[WORLD_LEVELS], *unstored; ///< Lists; see world/edits.h.
+    kiln_box bounds;                                 ///< Around the chunks of level 0 that were ever edited.
+    chunk_table changes;                             ///< For world_take_changes().
+    key_list taken;
+
+    /// The world's thread holds it to change what follows and each edit's `published`; others, to read them.
+    mutex lock;
+    chunk_table edits;
+    edit_backing backing;
+    kiln_box backed[WORLD_LEVELS]; ///< Around the chunks that may be only in the backing.
+    kiln_box viewed[WORLD_LEVELS]; ///< Around the chunks that world/view.h has handed out.
+
+    mutex views_lock;
+    chunk_table views; ///< For world_view_chunk().
+};
+
+/// Takes over `generator`, even on failure. `table` and `workers` must outlive the world.
+kiln_status world_create(terrain *generator, const materials *table, jobs *workers, size_t cache_limit,
+                         world **created);
+void world_destroy(world *cells);
+
+/// One chunk of terrain. Safe on any thread.
+kiln_status world_generate(const world *cells, chunk_key key, chunk *generated);
+
+/// Releases what a node of `views` holds.
+chunk_drop_fn view_drop;
+
+#endif
