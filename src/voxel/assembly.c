@@ -11,33 +11,36 @@ enum {
     MAX_MEBIBYTES = 1024
 };
 
-shape shape_measure(const shape_voxel *voxels, uint32_t count) {
-    enum {
-        ACROSS = SHAPE_SIDE / CHUNK_SIDE
-    };
-    uint64_t seen[ACROSS * ACROSS * ACROSS][CHUNK_BRICKS / 64];
-    uint64_t chunks_seen = 0;
-    shape measured = {.voxels = voxels, .count = count, .low = {UINT8_MAX, UINT8_MAX, UINT8_MAX}};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint8_t *at = voxels[i].at;
-        if (voxels[i].entry == 0)
-            continue;
-        for (int axis = 0; axis < 3; axis++) {
-            measured.low[axis] = MIN(measured.low[axis], at[axis]);
-            measured.high[axis] = MAX(measured.high[axis], at[axis]);
-        }
-        int block =
-            (at[0] >> CHUNK_SHIFT) + ACROSS * ((at[1] >> CHUNK_SHIFT) + ACROSS * (at[2] >> CHUNK_SHIFT));
-        if (!(chunks_seen >> block & 1)) {
-            chunks_seen |= UINT64_C(1) << block;
-            memset(seen[block], 0, sizeof *seen);
-            measured.chunks++;
-        }
-        uint64_t *word = &seen[block][at[2] >> 3 & 7];
-        uint64_t bit = UINT64_C(1) << brick_index(at[0] >> 3 & 7, at[1] >> 3 & 7, 0);
-        measured.bricks += !(*word & bit);
-        *word |= bit;
+static void measure_bounds(shape *measured) {
+    uint8_t low_x = UINT8_MAX, low_y = UINT8_MAX, low_z = UINT8_MAX, high_x = 0, high_y = 0, high_z = 0;
+    // With no branch and no array, this loop is vectorised.
+    for (size_t i = 0; i < measured->count; i++) {
+        const shape_voxel *voxel = &measured->voxels[i];
+        uint8_t shown = voxel->entry ? UINT8_MAX : 0, hidden = (uint8_t)~shown;
+        low_x = MIN(low_x, (uint8_t)(voxel->at[0] | hidden));
+        low_y = MIN(low_y, (uint8_t)(voxel->at[1] | hidden));
+        low_z = MIN(low_z, (uint8_t)(voxel->at[2] | hidden));
+        high_x = MAX(high_x, (uint8_t)(voxel->at[0] & shown));
+        high_y = MAX(high_y, (uint8_t)(voxel->at[1] & shown));
+        high_z = MAX(high_z, (uint8_t)(voxel->at[2] & shown));
     }
+    memcpy(measured->low, (uint8_t[]){low_x, low_y, low_z}, sizeof measured->low);
+    memcpy(measured->high, (uint8_t[]){high_x, high_y, high_z}, sizeof measured->high);
+}
+
+shape shape_measure(const shape_voxel *voxels, uint32_t count) {
+    uint32_t brick_rows[SHAPE_SIDE / BRICK_SIDE][SHAPE_SIDE / BRICK_SIDE] = {0}, bricks = 0;
+    uint64_t chunks = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        int x = voxels[i].at[0] >> 3, y = voxels[i].at[1] >> 3, z = voxels[i].at[2] >> 3;
+        if (brick_rows[z][y] >> x & 1 || voxels[i].entry == 0)
+            continue;
+        brick_rows[z][y] |= 1U << x;
+        bricks++;
+        chunks |= UINT64_C(1) << (x >> 3 | y >> 3 << 2 | z >> 3 << 4);
+    }
+    shape measured = {voxels, count, .bricks = bricks, .chunks = (uint32_t)__builtin_popcountll(chunks)};
+    measure_bounds(&measured);
     return measured;
 }
 
