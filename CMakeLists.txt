@@ -13,6 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/font.cmake)
 include(cmake/shaders.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
@@ -22,6 +23,7 @@ target_compile_definitions(kiln_objects PRIVATE KILN_VERSION="${PROJECT_VERSION}
 target_link_libraries(kiln_objects PUBLIC kiln_options kiln_dependencies PRIVATE kiln_warnings)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS shaders/*.comp)
 kiln_add_shaders(kiln_objects ${kernels})
+kiln_add_font(kiln_objects)
 
 # The library with its private symbols, for the tests and the benchmarks.
 add_library(kiln_internal STATIC)

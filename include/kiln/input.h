@@ -38,6 +38,9 @@ KILN_API kiln_status kiln_input_override(kiln_input *input, const char *action, 
 /// Valid until the next change of bindings.
 KILN_API const char *kiln_input_keys(const kiln_input *input, const char *action);
 
+/// The declared actions in the order they were declared, from 0; NULL past the last.
+KILN_API const char *kiln_input_action_name(const kiln_input *input, size_t index);
+
 /// What an action did between the last two updates. A tap that began and ended between them is `pressed`,
 /// `released` and `down` at once, so a slow frame loses nothing.
 typedef struct kiln_action {

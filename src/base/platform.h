@@ -28,6 +28,9 @@ void condition_wake_all(condition *signal);
 /// The cores that this process may run on.
 int platform_cores(void);
 
+/// Whether the environment points to a desktop, working or not.
+bool platform_names_display(void);
+
 /// A steady clock, for measuring. No result may depend on it.
 double platform_seconds(void);
 
