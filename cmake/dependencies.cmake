@@ -7,7 +7,12 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   sndfile
   spng
   stb
+  libzstd
 )
 
 add_library(kiln_dependencies INTERFACE)
 target_link_libraries(kiln_dependencies INTERFACE PkgConfig::LIBRARIES Threads::Threads m)
+
+# Debian's shared shaderc does not link, so the static one is joined with what it needs.
+pkg_check_modules(GLSL REQUIRED glslang spirv SPIRV-Tools)
+target_link_libraries(kiln_dependencies INTERFACE shaderc_combined ${GLSL_LIBRARIES} stdc++ m)

@@ -3,11 +3,14 @@
 #include "base/maths.h"
 #include "base/platform.h"
 #include "base/status.h"
+#include "scene/stage.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 256 };
+enum {
+    MAX_THREADS = 256
+};
 
 static kiln_status check_desc(const kiln_engine_desc *desc) {
     if (desc->threads < 0 || desc->threads > MAX_THREADS)
@@ -60,6 +63,8 @@ void kiln_engine_destroy(kiln_engine *engine) {
     while (engine->worlds.count > 0)
         if (kiln_world_close(engine->worlds.items[engine->worlds.count - 1]) != KILN_OK)
             log_message(&engine->log, KILN_LOG_ERROR, "%s", kiln_error());
+    stage_close(engine);
+    entities_destroy(&engine->entities);
     jobs_destroy(engine->workers);
     free(engine->worlds.items);
     free((void *)engine->desc.device);
@@ -69,5 +74,7 @@ void kiln_engine_destroy(kiln_engine *engine) {
 }
 
 void engine_draw_world(kiln_engine *engine, world *cells) {
+    if (engine->stage && cells != engine->drawn_world)
+        stage_forget_world(engine->stage);
     engine->drawn_world = cells;
 }

@@ -7,6 +7,7 @@
 #include "kiln/engine.h"
 #include "kiln/render.h"
 #include "kiln/world.h"
+#include "scene/entities.h"
 #include "voxel/materials.h"
 #include "world/view.h"
 
@@ -19,7 +20,7 @@ struct kiln_engine {
     materials materials;
     ARRAY(kiln_world *) worlds; ///< Oldest first.
     world *drawn_world;         ///< The cells of the newest, or NULL.
-    struct entities *entities;
+    entities entities;
     kiln_camera camera;
     kiln_sky sky;
     kiln_view view;

@@ -1,0 +1,177 @@
+// The one traversal, over the clipmap and the objects. The includer defines `scene`.
+// Positions are in cells of level 0, relative to the camera, and directions have unit length.
+#include "clipmap/cells.glsl"
+#include "clipmap/walk.glsl"
+
+READONLY_BUFFER(Objects, gpu_object, 4);
+READONLY_BUFFER(Nodes, gpu_node, 16);
+
+const float FAR = 1e30;
+const int NO_OBJECT = -1;
+
+struct Hit {
+    float distance; // FAR for a miss.
+    int object;     // Its index, or NO_OBJECT for the world.
+    int level;      // An index into the scene's levels, for the world.
+    ivec3 cell;     // In the grid that was hit.
+    ivec3 face;     // The outward normal in that grid; zero if the ray began in the cell.
+    uint steps;
+};
+
+vec3 turn(gpu_affine matrix, vec3 v) {
+    return vec3(dot(matrix.x, v), dot(matrix.y, v), dot(matrix.z, v));
+}
+
+vec3 transform(gpu_affine matrix, vec3 point) {
+    return turn(matrix, point) + matrix.offset;
+}
+
+void record_hit(Walk walk, gpu_grid grid, inout Hit hit) {
+    hit.distance = walk.distance;
+    hit.cell = walk_cell(walk, grid);
+    hit.face = mix(ivec3(0), mix(ivec3(1), ivec3(-1), walk.rising), entry_axis(walk));
+}
+
+vec3 to_level(int level, vec3 point) {
+    return point * scene.levels[level].scale + scene.levels[level].camera;
+}
+
+// The finest level that holds the point, or else the coarsest.
+int level_at(vec3 point) {
+    int level = 0;
+    for (; level < scene.level_count - 1; level++) {
+        gpu_bounds bounds = scene.levels[level].grid.bounds;
+        if (all(lessThan(abs(to_level(level, point) + GRID_CORNER - bounds.centre), bounds.extent)))
+            break;
+    }
+    return level;
+}
+
+// Goes on in a coarser level from the face by which the ray left a finer one.
+void walk_emerge(inout Walk walk, gpu_bounds bounds) {
+    walk_locate(walk, bounds);
+    walk.position = mix(walk.position, floatBitsToInt(roundEven(walk_point(walk))) - 1, entry_axis(walk));
+}
+
+// The levels are nested boxes, so a ray passes through finer and finer ones, and then coarser and coarser.
+void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
+    Walk walk;
+    walk.rising = rising_axes(direction);
+    walk.crossings = vec3(0);
+    walk.distance = 0;
+    vec3 speed = speed_of(direction), slowness = 1 / speed;
+    bool inward = true;
+    for (int level = level_at(origin); level < scene.level_count; level += inward ? -1 : 1) {
+        gpu_grid grid = scene.levels[level].grid;
+        walk.speed = speed * scene.levels[level].scale;
+        walk.slowness = slowness * float(1 << scene.levels[level].level);
+        walk_place(walk, grid, to_level(level, origin));
+        if (inward)
+            walk_enter(walk, grid.bounds);
+        else
+            walk_emerge(walk, grid.bounds);
+
+        float end = min3(crossings_of(walk, far_corner(walk, grid.bounds)));
+        inward = inward && level > 0;
+        if (inward) {
+            gpu_bounds hole = scene.levels[level].hole;
+            float hole_start = max3(crossings_of(walk, near_corner(walk, hole)));
+            inward = max(hole_start, 0) < min3(crossings_of(walk, far_corner(walk, hole)));
+            end = inward ? hole_start : end;
+        }
+        if (walk_grid(walk, grid, min(end, reach), opaque_only, hit.steps)) {
+            hit.level = level;
+            record_hit(walk, grid, hit);
+            return;
+        }
+        if (end >= reach)
+            return;
+        walk.crossings = crossings_of(walk, far_corner(walk, grid.bounds));
+        walk.distance = end;
+    }
+}
+
+bool trace_object(int index, vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
+    gpu_affine to_grid = Objects(scene.objects).at[index].to_grid;
+    gpu_grid grid = Objects(scene.objects).at[index].grid;
+    direction = turn(to_grid, direction);
+    Walk walk;
+    walk.rising = rising_axes(direction);
+    walk.speed = speed_of(direction);
+    walk.slowness = 1 / walk.speed;
+    walk_place(walk, grid, transform(to_grid, origin));
+    walk_enter(walk, grid.bounds);
+    float end = min(min3(crossings_of(walk, far_corner(walk, grid.bounds))), reach);
+    if (!walk_grid(walk, grid, end, opaque_only, hit.steps))
+        return false;
+    hit.object = index;
+    record_hit(walk, grid, hit);
+    return true;
+}
+
+void trace_objects(vec3 origin, vec3 direction, float reach, bool opaque_only, bool any_hit, inout Hit hit) {
+    vec3 slowness = 1 / speed_of(direction);
+    vec3 signed_slowness = mix(-slowness, slowness, rising_axes(direction));
+    for (uint index = 0; index < scene.node_count;) {
+        // Rays that find a leaf wait for the others, so that they walk their objects together.
+        int object = NO_OBJECT;
+        do {
+            gpu_node node = Nodes(scene.nodes).at[index];
+            vec3 middle = (node.centre - origin) * signed_slowness;
+            float start = max(max3(middle - node.extent * slowness), 0);
+            bool entered = start <= min(min3(middle + node.extent * slowness), reach);
+            index = entered ? index + 1 : node.after;
+            object = entered ? node.object : NO_OBJECT;
+        } while (object == NO_OBJECT && index < scene.node_count);
+
+        if (object != NO_OBJECT && trace_object(object, origin, direction, reach, opaque_only, hit)) {
+            if (any_hit)
+                return;
+            reach = hit.distance;
+        }
+    }
+}
+
+const uint TRACE_ALL = 0;
+const uint TRACE_OPAQUE = 1; // Passes through see-through cells.
+const uint TRACE_ANY = 2;    // Settles for a hit that may not be the nearest.
+
+// The first cell that the ray enters before `reach`.
+Hit trace(vec3 origin, vec3 direction, float reach, uint flags) {
+    Hit hit = Hit(FAR, NO_OBJECT, 0, ivec3(0), ivec3(0), 0);
+    bool opaque_only = (flags & TRACE_OPAQUE) != 0, any_hit = (flags & TRACE_ANY) != 0;
+    trace_world(origin, direction, reach, opaque_only, hit);
+    if (scene.node_count > 0 && !(any_hit && hit.distance < FAR))
+        trace_objects(origin, direction, min(reach, hit.distance), opaque_only, any_hit, hit);
+    return hit;
+}
+
+gpu_grid hit_grid(Hit hit) {
+    if (hit.object != NO_OBJECT)
+        return Objects(scene.objects).at[hit.object].grid;
+    return scene.levels[hit.level].grid;
+}
+
+// A ray that began inside a cell gets a normal that faces it.
+vec3 hit_normal(Hit hit, vec3 direction) {
+    if (hit.face == ivec3(0))
+        return -direction;
+    if (hit.object == NO_OBJECT)
+        return vec3(hit.face);
+    gpu_affine to_grid = Objects(scene.objects).at[hit.object].to_grid;
+    return normalize(to_grid.x * hit.face.x + to_grid.y * hit.face.y + to_grid.z * hit.face.z);
+}
+
+// `point` in the cells of the grid that was hit.
+vec3 hit_local(Hit hit, vec3 point) {
+    if (hit.object != NO_OBJECT)
+        return transform(Objects(scene.objects).at[hit.object].to_grid, point);
+    return to_level(hit.level, point);
+}
+
+// How far the surface at `point` has moved since the frame before.
+vec3 hit_motion(Hit hit, vec3 point) {
+    if (hit.object == NO_OBJECT)
+        return vec3(0);
+    return transform(Objects(scene.objects).at[hit.object].motion, hit_local(hit, point));
+}

@@ -1,0 +1,149 @@
+// A ray's walk through one grid. The includer defines `scene`.
+//
+// Each step finds an empty box around the current cell, and leaves it through exactly one face, taking the
+// next cell from the box's whole-number bounds. Nothing is nudged, so a ray cannot slip between cells that
+// touch, and it cannot stall.
+
+const int FRACTION_BITS = 11;
+const int LOWEST_BITS = 0x45800000; // Of 4096.0.
+
+struct Walk {
+    bvec3 rising;   // The axes that are mirrored.
+    vec3 origin;    // Mirrored, from GRID_CORNER below the grid.
+    vec3 speed;     // The cells it falls for each unit of distance.
+    vec3 slowness;  // The reciprocal.
+    vec3 mirror;    // Twice the grid's centre.
+    ivec3 position; // The bits of a point in the current cell.
+    vec3 crossings; // Equal to `distance` on the axis by which that cell was entered.
+    float distance;
+};
+
+float min3(vec3 v) {
+    return min(min(v.x, v.y), v.z);
+}
+
+float max3(vec3 v) {
+    return max(max(v.x, v.y), v.z);
+}
+
+// Never zero, so that its reciprocal is finite.
+vec3 speed_of(vec3 direction) {
+    return max(abs(direction), 1e-20);
+}
+
+// A ray that does not move along an axis counts as rising, which keeps it in the cell that floor() gives.
+bvec3 rising_axes(vec3 direction) {
+    return greaterThanEqual(direction, vec3(0));
+}
+
+vec3 mirrored(Walk walk, vec3 point) {
+    precise vec3 result = mix(point, walk.mirror - point, walk.rising);
+    return result;
+}
+
+// `origin` is in the grid's cells.
+void walk_place(inout Walk walk, gpu_grid grid, vec3 origin) {
+    walk.mirror = vec3(grid.size * 64 + 2 * GRID_CORNER);
+    precise vec3 shifted = origin + GRID_CORNER;
+    walk.origin = mirrored(walk, shifted);
+}
+
+// Every crossing comes from here, so that a step to a bound and the test against it agree to the bit.
+vec3 crossings_of(Walk walk, vec3 planes) {
+    precise vec3 distances = (walk.origin - planes) * walk.slowness;
+    return distances;
+}
+
+vec3 near_corner(Walk walk, gpu_bounds bounds) {
+    return mirrored(walk, bounds.centre) + bounds.extent;
+}
+
+vec3 far_corner(Walk walk, gpu_bounds bounds) {
+    return mirrored(walk, bounds.centre) - bounds.extent;
+}
+
+vec3 walk_point(Walk walk) {
+    return walk.origin - walk.speed * walk.distance;
+}
+
+// Finds the cell at the walk's distance. A point on a face belongs to the cell above it before mirroring.
+void walk_locate(inout Walk walk, gpu_bounds bounds) {
+    ivec3 position = floatBitsToInt(walk_point(walk)) - ivec3(walk.rising);
+    walk.position = clamp(position, floatBitsToInt(far_corner(walk, bounds)),
+                          floatBitsToInt(near_corner(walk, bounds)) - 1);
+}
+
+// Starts where the ray enters `bounds`, or at its origin if that is inside.
+void walk_enter(inout Walk walk, gpu_bounds bounds) {
+    walk.crossings = crossings_of(walk, near_corner(walk, bounds));
+    walk.distance = max(max3(walk.crossings), 0);
+    walk_locate(walk, bounds);
+}
+
+// The axis by which the current cell was entered; none if the ray began in it. Ties go to x, then y.
+bvec3 entry_axis(Walk walk) {
+    bvec3 tied = equal(walk.crossings, vec3(walk.distance));
+    return bvec3(tied.x, tied.y && !tied.x, tied.z && !tied.x && !tied.y);
+}
+
+ivec3 walk_cell(Walk walk, gpu_grid grid) {
+    ivec3 cell = ((walk.position - LOWEST_BITS) >> FRACTION_BITS) - 64;
+    return mix(cell, grid.size * 64 - 1 - cell, walk.rising);
+}
+
+// Rounds down to a multiple of 2^shift cells.
+ivec3 align_down(ivec3 position, int shift) {
+    return position & -(1 << FRACTION_BITS + shift);
+}
+
+// Walks until a cell stops the ray, or the next cell would begin at `end` or later.
+bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inout uint steps) {
+    if (!(walk.distance < end))
+        return false;
+    ReadWords heap = ReadWords(scene.heap);
+    ivec3 flip = -ivec3(walk.rising);
+    uint octant = flip.x & 1 | flip.y & 2 | flip.z & 4;
+    uint width_shift = octant * REACH_BITS, height_shift = HEIGHT_SHIFT + (flip.y & REACH_BITS);
+    uint row = grid.size.x + 1, slice = row * (grid.size.y + 1);
+    uint skips = grid.skips + octant * slice * (grid.size.z + 1) - (LOWEST_BITS >> 17) * (1 + row + slice);
+
+    while (true) {
+        steps++;
+        ivec3 position = walk.position, corner;
+        uvec3 block = uvec3(position) >> FRACTION_BITS + 6;
+        uint entries = heap.at[skips + block.x + block.y * row + block.z * slice];
+        if (entries >= ENTRY_EMPTY) {
+            corner = ivec3(entries) << ivec3(0, 11, 17) & 63 << 17 | LOWEST_BITS;
+        } else {
+            uvec3 cell = uvec3(position ^ flip);
+            uvec3 brick = cell & 7 << FRACTION_BITS + 3;
+            uint entry = heap.at[entries + (brick.x + 8 * brick.y + 64 * brick.z >> FRACTION_BITS + 3)];
+            if (entry >= ENTRY_EMPTY) {
+                ivec2 reach = ivec2(uvec2(entry) >> uvec2(width_shift, height_shift) & MAX_REACH);
+                corner = align_down(position, 3) - reach.xyx * (8 << FRACTION_BITS);
+            } else {
+                uvec3 group = cell & 4 << FRACTION_BITS, within = cell & 3 << FRACTION_BITS;
+                uint mask = (entries + entry) / 2;
+                if (opaque_only)
+                    mask -= (entry & ENTRY_SEE_THROUGH) * (MASK_WORDS / 2);
+                uvec2 bits = ReadPairs(scene.heap)
+                                 .at[mask + (group.x + 2 * group.y + 4 * group.z >> FRACTION_BITS + 2)];
+                uint bit = within.x + 4 * within.y + 16 * within.z >> FRACTION_BITS;
+                uint half_bits = bit < 32 ? bits.x : bits.y;
+                if ((half_bits >> (bit & 31) & 1) != 0)
+                    return true;
+                bool eight_empty = (half_bits >> (bit & 10) & 0x330033) == 0;
+                int size = (bits.x | bits.y) == 0 ? 4 : eight_empty ? 2 : 1;
+                corner = position & -size << FRACTION_BITS;
+            }
+        }
+
+        walk.crossings = crossings_of(walk, intBitsToFloat(corner));
+        walk.distance = min3(walk.crossings);
+        if (!(walk.distance < end))
+            return false;
+        bvec3 tied = equal(walk.crossings, vec3(walk.distance));
+        bvec3 leaves = bvec3(tied.x, tied.y && !tied.x, !tied.x && !tied.y);
+        walk.position = mix(clamp(floatBitsToInt(walk_point(walk)), corner, position), corner - 1, leaves);
+    }
+}

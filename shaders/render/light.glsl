@@ -1,0 +1,70 @@
+// Sun, sky and haze. The includer defines `frame`.
+#include "render/surface.glsl"
+
+// The sky without the sun's disc.
+vec3 sky_color(vec3 direction) {
+    float low = 1 - max(direction.y, 0);
+    low *= low;
+    float sunward = max(dot(direction, frame.sky.sun_direction) * 0.5 + 0.5, 0);
+    float halo = 0.25 * pow(sunward, 6) + 0.75 * pow(sunward, 90);
+    return mix(frame.sky.zenith, frame.sky.horizon, low * low * (0.35 + 0.65 * low)) +
+           frame.sky.glow * halo * (0.4 + 0.6 * low);
+}
+
+vec3 sky_with_sun(vec3 direction) {
+    float disc = smoothstep(0.99985, 0.9999, dot(direction, frame.sky.sun_direction));
+    return sky_color(direction) + frame.sky.sunlight * 30 * disc;
+}
+
+// Mixes in the air between the eye and a surface.
+vec3 through_haze(vec3 color, vec3 direction, float distance) {
+    vec3 clear = exp(-frame.sky.haze * distance * vec3(0.7, 0.95, 1.4));
+    clear *= 1 - smoothstep(0.7, 1, length(direction.xz) * distance / frame.sky.view_distance);
+    return mix(sky_color(vec3(direction.x, max(direction.y, 0), direction.z)), color, clear);
+}
+
+// A point just off the surface: far enough for rounding, and too near to pass a neighbouring cell.
+vec3 lift(Surface surface, vec3 point, vec3 normal) {
+    return point + normal * (ldexp(1.0 / 256, surface.size_shift) + 1e-6 * surface.distance);
+}
+
+bool is_sunlit(Surface surface, vec3 point) {
+    vec3 sun = frame.sky.sun_direction;
+    if (surface.inside || dot(surface.normal, sun) <= 0)
+        return false;
+    return frame.shadows == 0 ||
+           trace(lift(surface, point, surface.normal), sun, FAR, TRACE_OPAQUE | TRACE_ANY).distance == FAR;
+}
+
+// The GGX lobe, times the π that sunlight is stated with.
+float highlight(vec3 normal, vec3 direction, float roughness) {
+    vec3 halfway = normalize(frame.sky.sun_direction - direction + normal * 1e-4);
+    float width = max(roughness * roughness, 0.01), aligned = dot(normal, halfway);
+    float spread = width / (aligned * aligned * (width * width - 1) + 1);
+    float facing = dot(direction, halfway);
+    return 0.25 * spread * spread / max(facing * facing, 0.1);
+}
+
+vec3 ambient_light(vec3 normal) {
+    float sunward = dot(normal.xz, frame.sky.sun_direction.xz);
+    return mix(frame.sky.groundlight, frame.sky.skylight, normal.y * 0.5 + 0.5) * (1 + 0.25 * sunward);
+}
+
+vec3 surface_light(Surface surface, vec3 direction, bool sunlit) {
+    gpu_material look = material_of(surface.material);
+    vec3 sun = frame.sky.sunlight * (sunlit ? dot(surface.normal, frame.sky.sun_direction) : 0);
+    vec3 ambient = ambient_light(surface.normal) * (surface.inside ? 0.1 : surface.openness);
+    vec3 mirrored = reflect(direction, surface.normal);
+    vec3 surroundings = mix(frame.sky.groundlight, sky_color(mirrored), smoothstep(-0.3, 0.1, mirrored.y));
+    // With no rays for reflections, a metal keeps some matte light, or it would be black indoors.
+    float shine = look.metalness * (1 - 0.5 * look.roughness) * 0.8;
+    vec3 color = surface.albedo *
+                 mix(sun * mix(1, surface.openness, 0.5) + ambient, surroundings * surface.openness, shine);
+    color += mix(vec3(0.04 * (1 - look.roughness)), surface.albedo, shine) * sun *
+             highlight(surface.normal, direction, look.roughness);
+    return color + surface.albedo * look.emission;
+}
+
+vec3 with_brush(Surface surface, vec3 color) {
+    return surface.brushed ? mix(color, frame.brush.color * 0.5 * surface.openness, 0.3) : color;
+}

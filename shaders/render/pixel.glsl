@@ -1,0 +1,13 @@
+// Which pixel a thread works on, and the ray through it.
+
+layout(local_size_x = TILE_SIDE * TILE_SIDE) in;
+
+// Neighbouring threads get compact patches whatever the subgroup size: 4×2, 8×2, 8×4.
+ivec2 thread_pixel() {
+    uint i = gl_LocalInvocationIndex;
+    return ivec2(gl_WorkGroupID.xy * TILE_SIDE + uvec2(i & 3 | i >> 1 & 4, i >> 2 & 1 | i >> 3 & 6));
+}
+
+vec3 pixel_direction(gpu_camera camera, ivec2 pixel) {
+    return normalize(camera.corner + pixel.x * camera.right + pixel.y * camera.down);
+}

@@ -1,0 +1,84 @@
+/// The parameters of the passes that draw a frame. Lengths are in cells of level 0.
+#ifndef KILN_SHARED_FRAME_H
+#define KILN_SHARED_FRAME_H
+
+#include "shared/voxels.h"
+
+/// A group of threads works on a square tile of pixels, or on part of a row.
+CONSTANT(TILE_SIDE, 8);
+CONSTANT(ROW_GROUP, 64);
+
+CONSTANT(MODE_SHADED, 0);
+CONSTANT(MODE_LEVEL, 1);
+CONSTANT(MODE_NORMALS, 2);
+CONSTANT(MODE_STEPS, 3);
+
+CONSTANT(BRUSH_NONE, 0);
+CONSTANT(BRUSH_SPHERE, 1);
+
+/// The ray through pixel (x, y) runs along `corner + x * right + y * down`.
+STRUCT(gpu_camera) {
+    float3 corner, right, down;
+    int2 size;
+};
+
+/// Radiance, in units where sunlit white is about 1.
+STRUCT(gpu_sky) {
+    float3 sun_direction; ///< The moon's at night.
+    float3 sunlight;      ///< What a white surface that faces it gives off.
+    float3 zenith, horizon, glow;
+    float3 skylight, groundlight; ///< The same for a surface that faces up or down, out of the sun.
+    float haze;                   ///< Extinction for each cell.
+    float view_distance;          ///< Where the world has faded into the sky.
+};
+
+STRUCT(gpu_brush) {
+    float3 centre;
+    float radius;
+    float3 color;
+    int32_t shape;
+};
+
+STRUCT(frame_parameters) {
+    gpu_address surfaces; ///< 16 bytes a pixel, from the primary pass.
+    gpu_address radiance; ///< Half-float RGBA.
+    gpu_camera camera;
+    gpu_sky sky;
+    gpu_brush brush;
+    int3 camera_cell;
+    float3 camera_fraction;
+    int32_t mode;
+    uint32_t shadows;
+    gpu_scene voxels;
+};
+
+STRUCT(accumulate_parameters) {
+    gpu_address radiance;
+    gpu_address mean; ///< Float RGBA.
+    int2 size;
+    int32_t frames_before;
+};
+
+STRUCT(post_parameters) {
+    gpu_address radiance, pixels;
+    int2 size;
+    float exposure; ///< 0 shows the values as they are.
+    uint32_t blue_first;
+};
+
+STRUCT(stretch_parameters) {
+    gpu_address source, target;
+    int2 source_size, target_size;
+};
+
+STRUCT(sprite_parameters) {
+    gpu_address first_pixel;
+    gpu_address coverage;
+    uint32_t first_byte; ///< Of the coverage.
+    int2 size;
+    int32_t pixel_stride;
+    int32_t coverage_stride; ///< 0 for a solid rectangle.
+    uint32_t color;          ///< In the target's byte order.
+};
+
+#endif

@@ -1,0 +1,22 @@
+/// A chunk in the form that shaders read, which shared/voxels.h describes.
+#ifndef KILN_CLIPMAP_BLOCK_H
+#define KILN_CLIPMAP_BLOCK_H
+
+#include "base/array.h"
+#include "voxel/chunk.h"
+
+/// Zero is a block of air.
+typedef struct block {
+    ARRAY(uint32_t) words;
+    kiln_material uniform; ///< With no words, the unpainted material that fills the block.
+} block;
+
+/// Safe on any thread.
+kiln_status block_encode(chunk cells, const bool opaque[256], block *encoded);
+
+/// Gives even a uniform block its words.
+kiln_status block_spell_out(chunk cells, const bool opaque[256], block *encoded);
+
+void block_free(block *encoded);
+
+#endif

@@ -1,0 +1,163 @@
+#include "clipmap/clipmap.h"
+
+#include "base/maths.h"
+#include "clipmap/level.h"
+
+#include <stdlib.h>
+
+/// Bytes to upload in a frame: few while the view is whole, more while the camera waits for detail.
+enum {
+    STEADY_UPLOAD = 1 << 20,
+    URGENT_UPLOAD = 8 << 20
+};
+
+struct clipmap {
+    heap *voxels;
+    workshop shop;
+    int side; ///< In blocks.
+    int count;
+    level levels[WORLD_LEVELS];
+};
+
+kiln_status clipmap_create(heap *voxels, jobs *workers, world *source, int level_size, clipmap **created) {
+    clipmap *map = calloc(1, sizeof *map);
+    if (!map)
+        return FAIL_MEMORY();
+    map->voxels = voxels;
+    map->side = level_size / CHUNK_SIDE;
+    workshop_init(&map->shop, workers, source, voxels->opaque);
+    *created = map;
+    return KILN_OK;
+}
+
+static kiln_status set_level_count(clipmap *map, int count) {
+    while (map->count > count)
+        level_destroy(&map->levels[--map->count]);
+    for (; map->count < count; map->count++)
+        TRY(level_init(&map->levels[map->count], map->count, map->side, map->voxels, &map->shop));
+    return KILN_OK;
+}
+
+void clipmap_destroy(clipmap *map) {
+    if (!map)
+        return;
+    for (int i = 0; i < map->count; i++)
+        shell_cancel(&map->levels[i].coming);
+    for (int i = 0; i < map->count; i++)
+        level_destroy(&map->levels[i]);
+    workshop_destroy(&map->shop);
+    free(map);
+}
+
+/// Whether the camera is within `margin` blocks of what a level holds.
+static bool is_near(const level *cube, kiln_vec3 metres, double margin) {
+    kiln_vec3 camera = level_camera(cube, metres);
+    kiln_box held = cube->held;
+    return !box_is_empty(held) && camera.x >= held.min.x - margin && camera.x < held.max.x + margin &&
+           camera.y >= held.min.y - margin && camera.y < held.max.y + margin &&
+           camera.z >= held.min.z - margin && camera.z < held.max.z + margin;
+}
+
+/// The coarsest level that is near enough to draw, or -1.
+static int outermost(const clipmap *map, kiln_vec3 camera) {
+    int number = map->count - 1;
+    while (number >= 0 && !is_near(&map->levels[number], camera, map->side))
+        number--;
+    return number;
+}
+
+static int centred_levels(const clipmap *map, kiln_vec3 camera, bool slack) {
+    int count = 0;
+    for (int i = 0; i < map->count; i++)
+        count += level_is_centred(&map->levels[i], camera, slack);
+    return count;
+}
+
+static kiln_status note_edits(clipmap *map) {
+    const chunk_key *keys;
+    size_t count;
+    TRY(world_take_changes(map->shop.source, &keys, &count));
+    for (size_t i = 0; i < count; i++)
+        if (keys[i].level < map->count)
+            level_note_edit(&map->levels[keys[i].level], (kiln_ivec3){keys[i].x, keys[i].y, keys[i].z});
+    return KILN_OK;
+}
+
+static kiln_status stream(clipmap *map, kiln_vec3 camera, bool slack, uint64_t upload_limit) {
+    for (int i = map->count - 1; i >= 0; i--) {
+        level_follow(&map->levels[i], camera, slack);
+        TRY(level_receive(&map->levels[i], upload_limit));
+        level_follow(&map->levels[i], camera, slack);
+    }
+    return KILN_OK;
+}
+
+kiln_status clipmap_update(clipmap *map, kiln_vec3 camera, int levels, bool settle) {
+    TRY(set_level_count(map, levels));
+    TRY(note_edits(map));
+    uint64_t sent = map->voxels->uploaded_bytes;
+    bool urgent = !is_near(&map->levels[0], camera, 0);
+    TRY(stream(map, camera, !settle, sent + (urgent ? URGENT_UPLOAD : STEADY_UPLOAD)));
+    while (settle ? centred_levels(map, camera, false) < map->count : outermost(map, camera) < 0) {
+        if (map->voxels->uploaded_bytes >= sent + URGENT_UPLOAD) {
+            TRY(gpu_submit(map->voxels->device));
+            heap_recycle(map->voxels);
+            sent = map->voxels->uploaded_bytes;
+        }
+        workshop_wait(&map->shop);
+        TRY(stream(map, camera, !settle, sent + URGENT_UPLOAD));
+    }
+    TRY(levels_refresh(map->levels, map->count, &map->shop));
+    for (int i = 0; i < map->count; i++)
+        if (!box_is_empty(map->levels[i].held))
+            TRY(grid_flush(&map->levels[i].blocks));
+    return KILN_OK;
+}
+
+/// A box of blocks, as cells of `scale` to a block, from the block `corner`.
+static kiln_box to_cells(kiln_box blocks, int scale, kiln_ivec3 corner) {
+    return (kiln_box){
+        {blocks.min.x * scale - corner.x * CHUNK_SIDE, blocks.min.y * scale - corner.y * CHUNK_SIDE,
+         blocks.min.z * scale - corner.z * CHUNK_SIDE},
+        {blocks.max.x * scale - corner.x * CHUNK_SIDE, blocks.max.y * scale - corner.y * CHUNK_SIDE,
+         blocks.max.z * scale - corner.z * CHUNK_SIDE}};
+}
+
+static gpu_level describe_level(const level *cube, kiln_vec3 metres, kiln_box walked, kiln_box inner) {
+    kiln_ivec3 corner = cube->held.min;
+    kiln_vec3 camera = level_camera(cube, metres);
+    return (gpu_level){
+        .grid = grid_describe(&cube->blocks, to_cells(walked, CHUNK_SIDE, corner)),
+        .camera = {(float)((camera.x - corner.x) * CHUNK_SIDE), (float)((camera.y - corner.y) * CHUNK_SIDE),
+                   (float)((camera.z - corner.z) * CHUNK_SIDE)},
+        .scale = ldexpf(1, -cube->number),
+        .hole = grid_bounds(box_is_empty(inner) ? inner : to_cells(inner, CHUNK_SIDE / 2, corner)),
+        .corner = {corner.x * CHUNK_SIDE, corner.y * CHUNK_SIDE, corner.z * CHUNK_SIDE},
+        .level = cube->number};
+}
+
+void clipmap_describe(const clipmap *map, kiln_vec3 camera, gpu_scene *scene) {
+    // A level that lags is cut to the one around it, and if nothing is left of it, it and those inside it go.
+    int outer = outermost(map, camera), inner = outer;
+    kiln_box walked[WORLD_LEVELS];
+    if (outer >= 0)
+        walked[outer] = map->levels[outer].held;
+    for (; inner > 0; inner--) {
+        walked[inner - 1] =
+            box_intersect(map->levels[inner - 1].held, to_cells(walked[inner], 2, (kiln_ivec3){0}));
+        if (box_is_empty(walked[inner - 1]))
+            break;
+    }
+    scene->level_count = 0;
+    for (int i = inner; i >= 0 && i <= outer; i++)
+        scene->levels[scene->level_count++] =
+            describe_level(&map->levels[i], camera, walked[i], i > inner ? walked[i - 1] : (kiln_box){0});
+}
+
+void clipmap_report(const clipmap *map, kiln_vec3 camera, kiln_stats *stats) {
+    stats->levels = map->count;
+    stats->levels_ready = centred_levels(map, camera, true);
+    stats->level_size = map->side * CHUNK_SIDE;
+    for (int i = 0; i < map->count; i++)
+        stats->pending_columns += (int)map->levels[i].coming.outstanding;
+}

@@ -1,0 +1,157 @@
+#include "clipmap/grid.h"
+
+#include "base/maths.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const gpu_shader shader_block_skips, shader_brick_skips;
+
+enum {
+    SKIP_GROUP_SIZE = 64,
+    MAX_GROUPS = 65535
+};
+
+/// In the grid's space come the rows, the blocks, the list, and last the skips, which only the GPU writes.
+static size_t row_words(const block_grid *blocks) {
+    return 2 * (size_t)blocks->size.y * (size_t)blocks->size.z;
+}
+
+static size_t table_words(const block_grid *blocks) {
+    return row_words(blocks) + 2 * grid_count(blocks);
+}
+
+static int padded_count(const block_grid *blocks) {
+    return (blocks->size.x + 1) * (blocks->size.y + 1) * (blocks->size.z + 1);
+}
+
+kiln_status grid_init(block_grid *blocks, heap *voxels, kiln_ivec3 size) {
+    *blocks = (block_grid){.voxels = voxels, .size = size, .changed = true};
+    blocks->blocks = calloc(grid_count(blocks), sizeof *blocks->blocks);
+    blocks->replaced = calloc(grid_count(blocks), 2);
+    blocks->tables = malloc(table_words(blocks) * sizeof *blocks->tables);
+    kiln_status status = blocks->blocks && blocks->replaced && blocks->tables ? KILN_OK : FAIL_MEMORY();
+    if (status == KILN_OK)
+        status = heap_take(voxels, table_words(blocks) + 8 * (size_t)padded_count(blocks), &blocks->space);
+    if (status != KILN_OK)
+        grid_destroy(blocks);
+    return status;
+}
+
+void grid_destroy(block_grid *blocks) {
+    for (size_t i = 0; blocks->blocks && i < grid_count(blocks); i++)
+        heap_drop(blocks->voxels, &blocks->blocks[i]);
+    heap_give_back(blocks->voxels, blocks->space);
+    free(blocks->blocks);
+    free(blocks->replaced);
+    free(blocks->tables);
+    *blocks = (block_grid){0};
+}
+
+static int wrap(int value, int size) {
+    int rest = value % size;
+    return rest < 0 ? rest + size : rest;
+}
+
+size_t grid_slot(const block_grid *blocks, kiln_ivec3 position) {
+    kiln_ivec3 size = blocks->size;
+    int slot =
+        wrap(position.x, size.x) + size.x * (wrap(position.y, size.y) + size.y * wrap(position.z, size.z));
+    return (size_t)slot;
+}
+
+void grid_replace(block_grid *blocks, size_t slot, stored_block stored) {
+    heap_drop(blocks->voxels, &blocks->blocks[slot]);
+    blocks->blocks[slot] = stored;
+    blocks->replaced[slot] = blocks->changed = true;
+}
+
+gpu_bounds grid_bounds(kiln_box walked) {
+    float3 extent = {(float)(walked.max.x - walked.min.x) / 2, (float)(walked.max.y - walked.min.y) / 2,
+                     (float)(walked.max.z - walked.min.z) / 2};
+    return (gpu_bounds){{(float)(GRID_CORNER + walked.min.x) + extent.x,
+                         (float)(GRID_CORNER + walked.min.y) + extent.y,
+                         (float)(GRID_CORNER + walked.min.z) + extent.z},
+                        extent};
+}
+
+gpu_grid grid_describe(const block_grid *blocks, kiln_box walked) {
+    return (gpu_grid){.bounds = grid_bounds(walked),
+                      .size = {blocks->size.x, blocks->size.y, blocks->size.z},
+                      .blocks = blocks->space.start + (uint32_t)row_words(blocks),
+                      .skips = blocks->space.start + (uint32_t)table_words(blocks)};
+}
+
+enum {
+    REPLACED = 1,
+    HAS_BRICKS = 2
+};
+
+/// Writes the rows and the blocks in order from the corner, with flags for each block in the same order.
+static void unwrap(block_grid *blocks, uint8_t *flags) {
+    uint32_t *rows = blocks->tables, *offsets = rows + row_words(blocks);
+    int first = wrap(blocks->corner.x, blocks->size.x);
+    for (int z = 0; z < blocks->size.z; z++) {
+        for (int y = 0; y < blocks->size.y; y++) {
+            size_t row = grid_slot(blocks, (kiln_ivec3){0, blocks->corner.y + y, blocks->corner.z + z});
+            uint64_t occupied = 0;
+            for (int x = 0; x < blocks->size.x; x++) {
+                size_t slot =
+                    row + (size_t)(first + x < blocks->size.x ? first + x : first + x - blocks->size.x);
+                stored_block stored = blocks->blocks[slot];
+                *offsets++ = stored.entries;
+                *flags++ =
+                    (uint8_t)((blocks->replaced[slot] ? REPLACED : 0) | (stored.size ? HAS_BRICKS : 0));
+                occupied |= (uint64_t)(stored.entries != 0) << x;
+            }
+            *rows++ = (uint32_t)occupied;
+            *rows++ = (uint32_t)(occupied >> 32);
+        }
+    }
+}
+
+static bool is_near_replaced(kiln_ivec3 size, const uint8_t *flags, int x, int y, int z) {
+    for (int k = MAX(z - 1, 0); k < MIN(z + 2, size.z); k++)
+        for (int j = MAX(y - 1, 0); j < MIN(y + 2, size.y); j++)
+            for (int i = MAX(x - 1, 0); i < MIN(x + 2, size.x); i++)
+                if (flags[i + size.x * (j + size.y * k)] & REPLACED)
+                    return true;
+    return false;
+}
+
+/// A brick's boxes reach into the next block, so a replaced block's neighbours need new ones too.
+static uint32_t list_touched(kiln_ivec3 size, const uint8_t *flags, uint32_t *list) {
+    uint32_t count = 0;
+    const uint8_t *own = flags;
+    for (int z = 0; z < size.z; z++)
+        for (int y = 0; y < size.y; y++)
+            for (int x = 0; x < size.x; x++)
+                if (*own++ & HAS_BRICKS && is_near_replaced(size, flags, x, y, z))
+                    list[count++] = (uint32_t)(x | y << 8 | z << 16);
+    return count;
+}
+
+kiln_status grid_flush(block_grid *blocks) {
+    if (!blocks->changed)
+        return KILN_OK;
+    gpu *device = blocks->voxels->device;
+    size_t count = grid_count(blocks), list_start = row_words(blocks) + count;
+    uint8_t *flags = blocks->replaced + count;
+    unwrap(blocks, flags);
+    uint32_t listed = list_touched(blocks->size, flags, blocks->tables + list_start);
+    memset(blocks->replaced, 0, count);
+    blocks->changed = false;
+    heap_write(blocks->voxels, blocks->space.start, blocks->tables, list_start + listed);
+
+    skip_parameters pass = {.heap = blocks->voxels->buffer.address,
+                            .grid = grid_describe(blocks, (kiln_box){.min.x = 0}),
+                            .rows = blocks->space.start};
+    TRY(gpu_run(device, &shader_block_skips, &pass, sizeof pass,
+                gpu_groups(padded_count(blocks), SKIP_GROUP_SIZE), 8));
+    for (uint32_t done = 0; done < listed; done += MAX_GROUPS) {
+        pass.list = blocks->space.start + (uint32_t)list_start + done;
+        TRY(gpu_run(device, &shader_brick_skips, &pass, sizeof pass, MIN(listed - done, MAX_GROUPS), 1));
+    }
+    return KILN_OK;
+}

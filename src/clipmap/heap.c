@@ -1,0 +1,92 @@
+#include "clipmap/heap.h"
+
+#include "base/maths.h"
+#include "base/status.h"
+#include "shared/voxels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ALIGNMENT_WORDS = 16,
+    GROWTH_STEP = 1 << 20
+};
+
+void heap_init(heap *voxels, gpu *device, const bool opaque[256]) {
+    *voxels = (heap){.device = device};
+    memcpy(voxels->opaque, opaque, sizeof voxels->opaque);
+}
+
+void heap_destroy(heap *voxels) {
+    gpu_buffer_destroy(voxels->device, &voxels->buffer);
+    ranges_destroy(&voxels->space);
+    free(voxels->freed.items);
+}
+
+static kiln_status grow(heap *voxels, size_t needed) {
+    size_t size = round_up(MAX(needed, voxels->buffer.size + voxels->buffer.size / 4), GROWTH_STEP);
+    gpu_buffer grown;
+    TRY(gpu_buffer_create(voxels->device, size, GPU_MEMORY_DEVICE, "voxels", &grown));
+    if (voxels->buffer.size > 0)
+        gpu_copy(voxels->device, &voxels->buffer, &grown, voxels->buffer.size);
+    gpu_buffer_destroy(voxels->device, &voxels->buffer);
+    voxels->buffer = grown;
+    return KILN_OK;
+}
+
+kiln_status heap_take(heap *voxels, size_t words, range *taken) {
+    TRY(ARRAY_RESERVE(voxels->freed, voxels->space.taken_count + 1));
+    range found;
+    TRY(ranges_take(&voxels->space, (uint32_t)round_up(words, ALIGNMENT_WORDS), &found));
+    size_t needed = voxels->space.end * sizeof(uint32_t);
+    kiln_status status = needed > voxels->buffer.size ? grow(voxels, needed) : KILN_OK;
+    if (status == KILN_OK)
+        *taken = found;
+    else
+        ranges_give_back(&voxels->space, found);
+    return status;
+}
+
+void heap_give_back(heap *voxels, range given) {
+    if (given.size > 0)
+        voxels->freed.items[voxels->freed.count++] = given;
+}
+
+void heap_write(heap *voxels, uint32_t offset, const uint32_t *words, size_t count) {
+    gpu_upload(voxels->device, &voxels->buffer, offset * sizeof *words, words, count * sizeof *words);
+    voxels->uploaded_bytes += count * sizeof *words;
+}
+
+static kiln_status store_words(heap *voxels, const block *encoded, stored_block *stored) {
+    range taken;
+    TRY(heap_take(voxels, encoded->words.count, &taken));
+    heap_write(voxels, taken.start, encoded->words.items, encoded->words.count);
+    *stored = (stored_block){taken.start + OCCUPANCY_WORDS, taken.size};
+    return KILN_OK;
+}
+
+kiln_status heap_store(heap *voxels, const block *encoded, stored_block *stored) {
+    if (encoded->words.count > 0)
+        return store_words(voxels, encoded, stored);
+    uint32_t *shared = &voxels->uniform_blocks[encoded->uniform];
+    if (encoded->uniform != KILN_AIR && *shared == 0) {
+        block spelled;
+        TRY(block_spell_out((chunk){.uniform = encoded->uniform}, voxels->opaque, &spelled));
+        kiln_status status = store_words(voxels, &spelled, stored);
+        block_free(&spelled);
+        TRY(status);
+        *shared = stored->entries;
+    }
+    *stored = (stored_block){.entries = *shared};
+    return KILN_OK;
+}
+
+void heap_drop(heap *voxels, stored_block *stored) {
+    heap_give_back(voxels, (range){stored->entries - OCCUPANCY_WORDS, stored->size});
+    *stored = (stored_block){0};
+}
+
+void heap_recycle(heap *voxels) {
+    while (voxels->freed.count > 0)
+        ranges_give_back(&voxels->space, voxels->freed.items[--voxels->freed.count]);
+}

@@ -1,0 +1,38 @@
+/// The one GPU buffer that holds every grid and block. It grows as needed, which changes its address.
+#ifndef KILN_CLIPMAP_HEAP_H
+#define KILN_CLIPMAP_HEAP_H
+
+#include "clipmap/block.h"
+#include "clipmap/ranges.h"
+#include "gpu/gpu.h"
+
+typedef struct heap {
+    gpu *device;
+    gpu_buffer buffer;
+    bool opaque[256]; ///< What its blocks were encoded for. It never changes, so workers may read it.
+    ranges space;
+    ARRAY(range) freed;
+    uint32_t uniform_blocks[256];
+    uint64_t uploaded_bytes;
+} heap;
+
+/// A block on the GPU. Zero is air.
+typedef struct stored_block {
+    uint32_t entries; ///< Its offset, as a grid holds it.
+    uint32_t size;    ///< In words; 0 for a uniform block, which is shared.
+} stored_block;
+
+void heap_init(heap *voxels, gpu *device, const bool opaque[256]);
+void heap_destroy(heap *voxels);
+
+kiln_status heap_take(heap *voxels, size_t words, range *taken);
+void heap_give_back(heap *voxels, range given);
+void heap_write(heap *voxels, uint32_t offset, const uint32_t *words, size_t count);
+
+kiln_status heap_store(heap *voxels, const block *encoded, stored_block *stored);
+void heap_drop(heap *voxels, stored_block *stored);
+
+/// Lets what was given back be taken again. Call it between frames, so that uploads never overlap.
+void heap_recycle(heap *voxels);
+
+#endif

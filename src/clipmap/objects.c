@@ -1,0 +1,201 @@
+#include "clipmap/objects.h"
+
+#include "base/status.h"
+#include "clipmap/bvh.h"
+#include "clipmap/grid.h"
+#include "voxel/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// Frames for which a model stays on the GPU after it was last drawn.
+enum {
+    GRACE_FRAMES = 120
+};
+
+/// An object is left out beyond this many times its own size, where it is far smaller than a pixel.
+static const double VANISHING_DISTANCE = 1e5;
+
+typedef struct resident {
+    kiln_model *model;
+    int frame_count;
+    block_grid *frames; ///< All zero until first drawn.
+    uint64_t last_drawn;
+} resident;
+
+struct objects {
+    heap *voxels;
+    jobs *workers;
+    ARRAY(resident) models; ///< In order of address.
+    uint64_t frame;
+    ARRAY(gpu_object) records;
+    ARRAY(bvh_item) boxes;
+    ARRAY(gpu_node) nodes;
+    gpu_buffer buffer;
+};
+
+kiln_status objects_create(heap *voxels, jobs *workers, objects **created) {
+    *created = calloc(1, sizeof **created);
+    if (!*created)
+        return FAIL_MEMORY();
+    (*created)->voxels = voxels;
+    (*created)->workers = workers;
+    return KILN_OK;
+}
+
+static void evict(resident *model) {
+    for (int i = 0; i < model->frame_count; i++)
+        grid_destroy(&model->frames[i]);
+    free(model->frames);
+    kiln_model_release(model->model);
+}
+
+void objects_destroy(objects *drawn) {
+    if (!drawn)
+        return;
+    for (size_t i = 0; i < drawn->models.count; i++)
+        evict(&drawn->models.items[i]);
+    gpu_buffer_destroy(drawn->voxels->device, &drawn->buffer);
+    free(drawn->models.items);
+    free(drawn->records.items);
+    free(drawn->boxes.items);
+    free(drawn->nodes.items);
+    free(drawn);
+}
+
+static kiln_status find_resident(objects *drawn, kiln_model *model, resident **found) {
+    size_t index = 0;
+    for (size_t limit = drawn->models.count; index < limit;) {
+        size_t middle = (index + limit) / 2;
+        if ((uintptr_t)drawn->models.items[middle].model < (uintptr_t)model)
+            index = middle + 1;
+        else
+            limit = middle;
+    }
+    TRY(ARRAY_RESERVE(drawn->models, drawn->models.count + 1));
+    *found = &drawn->models.items[index];
+    if (index < drawn->models.count && (*found)->model == model)
+        return KILN_OK;
+    int frame_count = kiln_model_describe(model).frames;
+    block_grid *frames = calloc((size_t)frame_count, sizeof *frames);
+    if (!frames)
+        return FAIL_MEMORY();
+    memmove(*found + 1, *found, (drawn->models.count++ - index) * sizeof **found);
+    **found = (resident){.model = model_retain(model), .frame_count = frame_count, .frames = frames};
+    return KILN_OK;
+}
+
+typedef struct encoding {
+    const chunk *chunks;
+    const bool *opaque;
+    block *blocks;
+} encoding;
+
+static kiln_status encode_block(void *context, size_t index) {
+    encoding *work = context;
+    return block_encode(work->chunks[index], work->opaque, &work->blocks[index]);
+}
+
+static kiln_status upload_frame(objects *drawn, const model_grid *cells, block_grid *blocks) {
+    TRY(grid_init(blocks, drawn->voxels, cells->chunks));
+    size_t count = grid_count(blocks);
+    encoding work = {cells->cells, drawn->voxels->opaque, calloc(count, sizeof(block))};
+    if (!work.blocks)
+        return FAIL_MEMORY();
+    kiln_status status = jobs_for_each(drawn->workers, count, encode_block, &work);
+    for (size_t i = 0; i < count; i++) {
+        stored_block stored;
+        if (status == KILN_OK)
+            status = heap_store(drawn->voxels, &work.blocks[i], &stored);
+        if (status == KILN_OK)
+            grid_replace(blocks, i, stored);
+        block_free(&work.blocks[i]);
+    }
+    free(work.blocks);
+    return status == KILN_OK ? grid_flush(blocks) : status;
+}
+
+/// From a frame's grid to cells of the world, relative to the camera.
+static affine to_view(const affine *pose, kiln_ivec3 offset, kiln_vec3 camera) {
+    kiln_vec3 corner = vec3_add(vec3_sub(pose->offset, camera),
+                                affine_turn(pose, (kiln_vec3){offset.x, offset.y, offset.z}));
+    return (affine){vec3_scale(pose->x, KILN_CELLS_PER_METRE), vec3_scale(pose->y, KILN_CELLS_PER_METRE),
+                    vec3_scale(pose->z, KILN_CELLS_PER_METRE), vec3_scale(corner, KILN_CELLS_PER_METRE)};
+}
+
+static gpu_affine narrow(affine map) {
+    return (gpu_affine){to_float3(map.x), to_float3(map.y), to_float3(map.z), to_float3(map.offset)};
+}
+
+static double longest_side(const affine *map) {
+    double x = map->x.x * map->x.x + map->y.x * map->y.x + map->z.x * map->z.x;
+    double y = map->x.y * map->x.y + map->y.y * map->y.y + map->z.y * map->z.y;
+    double z = map->x.z * map->x.z + map->y.z * map->y.z + map->z.z * map->z.z;
+    return sqrt(MAX(x, MAX(y, z)));
+}
+
+kiln_status objects_add(objects *drawn, const object *added, kiln_vec3 camera) {
+    const model_grid *cells;
+    TRY(model_frame(added->model, added->frame, &cells));
+    affine now = to_view(&added->pose, cells->offset, camera);
+    kiln_vec3 half = {cells->size.x / 2.0, cells->size.y / 2.0, cells->size.z / 2.0};
+    kiln_vec3 centre = affine_apply(&now, half), extent = affine_extent(&now, half);
+    if (half.x * half.y * half.z == 0 ||
+        vec3_dot(centre, centre) > vec3_dot(extent, extent) * VANISHING_DISTANCE * VANISHING_DISTANCE)
+        return KILN_OK;
+
+    resident *model;
+    TRY(find_resident(drawn, added->model, &model));
+    model->last_drawn = drawn->frame;
+    block_grid *blocks = &model->frames[added->frame];
+    if (!blocks->voxels)
+        TRY(upload_frame(drawn, cells, blocks));
+
+    affine before = to_view(&added->previous, cells->offset, camera);
+    affine motion = {vec3_sub(now.x, before.x), vec3_sub(now.y, before.y), vec3_sub(now.z, before.z),
+                     vec3_sub(now.offset, before.offset)};
+    float3 low = to_float3(vec3_sub(centre, extent)), high = to_float3(vec3_add(centre, extent));
+    TRY(ARRAY_PUSH(
+        drawn->boxes,
+        (bvh_item){{low.x, low.y, low.z}, {high.x, high.y, high.z}, (int32_t)drawn->records.count}));
+    return ARRAY_PUSH(drawn->records,
+                      (gpu_object){.to_grid = narrow(affine_invert(&now)),
+                                   .grid = grid_describe(blocks, (kiln_box){.max = cells->size}),
+                                   .cell_size = (float)longest_side(&now),
+                                   .motion = narrow(motion),
+                                   .entity = added->entity});
+}
+
+static void evict_undrawn(objects *drawn) {
+    size_t kept = 0;
+    for (size_t i = 0; i < drawn->models.count; i++) {
+        resident *model = &drawn->models.items[i];
+        if (drawn->frame - model->last_drawn > GRACE_FRAMES)
+            evict(model);
+        else
+            drawn->models.items[kept++] = *model;
+    }
+    drawn->models.count = kept;
+}
+
+kiln_status objects_finish(objects *drawn, gpu_scene *scene) {
+    evict_undrawn(drawn);
+    drawn->frame++;
+    size_t count = drawn->records.count;
+    drawn->records.count = drawn->boxes.count = 0;
+    scene->node_count = count ? (uint32_t)(2 * count - 1) : 0;
+    if (count == 0)
+        return KILN_OK;
+    TRY(ARRAY_RESERVE(drawn->nodes, scene->node_count));
+    bvh_build(drawn->boxes.items, count, drawn->nodes.items);
+
+    gpu *device = drawn->voxels->device;
+    size_t node_bytes = scene->node_count * sizeof(gpu_node);
+    TRY(gpu_buffer_reserve(device, drawn->records.capacity * (sizeof(gpu_object) + 2 * sizeof(gpu_node)),
+                           GPU_MEMORY_DEVICE, "objects", &drawn->buffer));
+    gpu_upload(device, &drawn->buffer, 0, drawn->nodes.items, node_bytes);
+    gpu_upload(device, &drawn->buffer, node_bytes, drawn->records.items, count * sizeof(gpu_object));
+    scene->nodes = drawn->buffer.address;
+    scene->objects = drawn->buffer.address + node_bytes;
+    return KILN_OK;
+}

@@ -1,0 +1,34 @@
+/// Models on the GPU, and the tree over the places where they are drawn this frame.
+#ifndef KILN_CLIPMAP_OBJECTS_H
+#define KILN_CLIPMAP_OBJECTS_H
+
+#include "base/affine.h"
+#include "base/jobs.h"
+#include "clipmap/heap.h"
+#include "kiln/model.h"
+#include "shared/voxels.h"
+
+typedef struct objects objects;
+
+typedef struct object {
+    kiln_model *model;
+    int frame;
+    affine pose;     ///< From the model's cells to metres.
+    affine previous; ///< The same in the frame before.
+    uint32_t entity;
+} object;
+
+kiln_status objects_create(heap *voxels, jobs *workers, objects **created);
+void objects_destroy(objects *drawn);
+
+/// Adds an object to the coming frame. A model's frame is uploaded the first time it is drawn.
+kiln_status objects_add(objects *drawn, const object *added, kiln_vec3 camera);
+
+/// Uploads what was added and fills in the scene's objects. Forgets models that have long gone undrawn.
+kiln_status objects_finish(objects *drawn, gpu_scene *scene);
+
+static inline float3 to_float3(kiln_vec3 v) {
+    return (float3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+#endif

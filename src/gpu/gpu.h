@@ -1,0 +1,82 @@
+/// The GPU, with no Vulkan types. Kernels reach buffers by address and take their parameters in one uniform
+/// block. Commands run in the order they are recorded: this layer places every barrier.
+///
+/// A failure while recording is kept, the rest of the frame is dropped, and gpu_submit()
+/// returns it.
+#ifndef KILN_GPU_GPU_H
+#define KILN_GPU_GPU_H
+
+#include "base/log.h"
+#include "gpu/shader.h"
+#include "kiln/engine.h"
+
+typedef struct gpu gpu;
+
+/// `desc` and `log` must outlive the GPU.
+kiln_status gpu_open(const kiln_engine_desc *desc, const logger *log, gpu **opened);
+void gpu_close(gpu *device);
+const kiln_device_info *gpu_describe(const gpu *device);
+uint64_t gpu_allocated_bytes(const gpu *device);
+
+typedef enum gpu_memory {
+    GPU_MEMORY_DEVICE,
+    GPU_MEMORY_UPLOAD,
+    GPU_MEMORY_READBACK,
+} gpu_memory;
+
+/// Zero is no buffer.
+typedef struct gpu_buffer {
+    struct gpu_allocation *allocation;
+    size_t size;
+    uint64_t address;
+    void *mapped; ///< NULL for device memory.
+} gpu_buffer;
+
+/// `purpose` completes "for ..." in the error.
+kiln_status gpu_buffer_create(gpu *device, size_t size, gpu_memory memory, const char *purpose,
+                              gpu_buffer *buffer);
+
+/// Replaces a buffer that is smaller than `size`, losing what it held.
+kiln_status gpu_buffer_reserve(gpu *device, size_t size, gpu_memory memory, const char *purpose,
+                               gpu_buffer *buffer);
+
+/// The memory goes once the GPU has finished every command recorded so far.
+void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer);
+
+/// Recompiles the pipelines whose sources in the shader folder have changed. If any fails, that is logged
+/// and all stay as they were. True if pipelines were replaced.
+bool gpu_reload_shaders(gpu *device);
+
+enum {
+    GPU_MAX_PARAMETERS = 2048
+};
+
+/// Records a dispatch. The first of each shader builds its pipeline, which takes a while and may fail.
+kiln_status gpu_run(gpu *device, const gpu_shader *shader, const void *parameters, size_t size,
+                    uint32_t groups_x, uint32_t groups_y);
+
+/// Uploads recorded with no other command between them must not overlap.
+void gpu_upload(gpu *device, const gpu_buffer *target, size_t offset, const void *bytes, size_t size);
+
+void gpu_copy(gpu *device, const gpu_buffer *source, const gpu_buffer *target, size_t size);
+
+/// Ends the timed pass that is open, and starts one called `name`, a string that lasts.
+void gpu_pass(gpu *device, const char *name);
+
+/// Sends the frame. The next command waits for the frame before this one.
+kiln_status gpu_submit(gpu *device);
+
+/// Submits, and waits until readback buffers and pass times hold the results.
+kiln_status gpu_finish(gpu *device);
+
+/// Finishes the frame, and copies the start of a buffer out.
+kiln_status gpu_read(gpu *device, const gpu_buffer *source, void *bytes, size_t size);
+
+/// The passes of the latest frame known to have finished that had any. Returns their count.
+int gpu_pass_times(const gpu *device, kiln_pass_time passes[KILN_MAX_PASSES]);
+
+static inline uint32_t gpu_groups(int threads, int group_size) {
+    return (uint32_t)((threads + group_size - 1) / group_size);
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "base/platform.h"
+#include "gpu/vulkan.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <zstd.h>
+
+enum {
+    MAX_CACHE_BYTES = 64 << 20
+};
+
+static void cache_path(const gpu *device, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s/pipelines.zst", device->desc->cache_folder);
+}
+
+/// Drivers trust what they are given, so the file is a checksummed zstd frame. NULL if it is of no use.
+static void *read_cache(const gpu *device, size_t *size) {
+    char path[PATH_MAX];
+    cache_path(device, path);
+    uint8_t *packed;
+    size_t packed_size;
+    if (file_read(path, MAX_CACHE_BYTES, &packed, &packed_size) != KILN_OK)
+        return NULL;
+    unsigned long long claimed = ZSTD_getFrameContentSize(packed, packed_size);
+    void *data = claimed > 0 && claimed <= MAX_CACHE_BYTES ? malloc(claimed) : NULL;
+    if (data && ZSTD_decompress(data, claimed, packed, packed_size) == claimed) {
+        *size = claimed;
+    } else {
+        free(data);
+        data = NULL;
+    }
+    free(packed);
+    return data;
+}
+
+static void write_cache(const gpu *device) {
+    size_t size = 0;
+    if (vkGetPipelineCacheData(device->handle, device->cache, &size, NULL) != VK_SUCCESS ||
+        size == device->cached_size)
+        return;
+    size_t bound = ZSTD_compressBound(size);
+    char *data = malloc(size + bound);
+    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    if (data && packer && vkGetPipelineCacheData(device->handle, device->cache, &size, data) == VK_SUCCESS) {
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
+        size_t packed_size = ZSTD_compress2(packer, data + size, bound, data, size);
+        char path[PATH_MAX];
+        cache_path(device, path);
+        if (!ZSTD_isError(packed_size) && file_write(path, data + size, packed_size) != KILN_OK)
+            log_message(device->log, KILN_LOG_WARNING, "%s", kiln_error());
+    }
+    ZSTD_freeCCtx(packer);
+    free(data);
+}
+
+kiln_status pipelines_init(gpu *device) {
+    const char *action = "prepare the shaders";
+    const VkDescriptorSetLayoutBinding parameters = {.descriptorType =
+                                                         VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
+                                                     .descriptorCount = 1,
+                                                     .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    const VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                 .bindingCount = 1, .pBindings = &parameters};
+    TRY(vulkan_status(vkCreateDescriptorSetLayout(device->handle, &set, NULL, &device->set_layout), action));
+    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                               .setLayoutCount = 1, .pSetLayouts = &device->set_layout};
+    TRY(vulkan_status(vkCreatePipelineLayout(device->handle, &layout, NULL, &device->layout), action));
+
+    void *data = device->desc->cache_folder ? read_cache(device, &device->cached_size) : NULL;
+    const VkPipelineCacheCreateInfo cache = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                             .initialDataSize = device->cached_size, .pInitialData = data};
+    VkResult result = vkCreatePipelineCache(device->handle, &cache, NULL, &device->cache);
+    free(data);
+    return vulkan_status(result, action);
+}
+
+void pipelines_destroy(gpu *device) {
+    if (device->pipelines && device->desc->cache_folder)
+        write_cache(device);
+    while (device->pipelines) {
+        gpu_pipeline *pipeline = device->pipelines;
+        device->pipelines = pipeline->next;
+        vkDestroyPipeline(device->handle, pipeline->handle, NULL);
+        free(pipeline);
+    }
+    sources_forget(device);
+    free(device->sources.items);
+    vkDestroyPipelineCache(device->handle, device->cache, NULL);
+    vkDestroyPipelineLayout(device->handle, device->layout, NULL);
+    vkDestroyDescriptorSetLayout(device->handle, device->set_layout, NULL);
+}
+
+kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size, VkPipeline *pipeline) {
+    VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
+                                        .layout = device->layout};
+    const VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size,
+                                             .pCode = code};
+    TRY(vulkan_status(vkCreateShaderModule(device->handle, &module, NULL, &info.stage.module),
+                      "load a shader"));
+    VkResult result = vkCreateComputePipelines(device->handle, device->cache, 1, &info, NULL, pipeline);
+    vkDestroyShaderModule(device->handle, info.stage.module, NULL);
+    return vulkan_status(result, "build a shader");
+}
+
+kiln_status pipeline_get(gpu *device, const gpu_shader *shader, gpu_pipeline **pipeline) {
+    for (*pipeline = device->pipelines; *pipeline; *pipeline = (*pipeline)->next)
+        if ((*pipeline)->shader == shader)
+            return KILN_OK;
+    gpu_pipeline *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    kiln_status status = pipeline_build(device, shader->code, shader->size, &made->handle);
+    if (status != KILN_OK) {
+        free(made);
+        return status;
+    }
+    made->shader = shader;
+    made->next = device->pipelines;
+    *pipeline = device->pipelines = made;
+    return KILN_OK;
+}

@@ -1,0 +1,147 @@
+#include "base/platform.h"
+#include "gpu/vulkan.h"
+
+#include <shaderc/shaderc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_SOURCE_BYTES = 1 << 20
+};
+
+void sources_forget(gpu *device) {
+    while (device->sources.count > 0)
+        free(device->sources.items[--device->sources.count].path);
+}
+
+/// Reads a source and watches it from then on, even if it is missing. `path` lasts until sources_forget().
+static kiln_status read_source(gpu *device, const char *name, const char **path, char **text, size_t *size) {
+    TRY(ARRAY_RESERVE(device->sources, device->sources.count + 1));
+    char *joined;
+    if (asprintf(&joined, "%s/%s", device->desc->shader_folder, name) < 0)
+        return FAIL_MEMORY();
+    for (size_t i = 0; joined && i < device->sources.count; i++) {
+        if (strcmp(device->sources.items[i].path, joined) == 0) {
+            *path = device->sources.items[i].path;
+            free(joined);
+            joined = NULL;
+        }
+    }
+    if (joined) {
+        device->sources.items[device->sources.count++] = (watched_file){joined, file_stamp(joined)};
+        *path = joined;
+    }
+    return file_read(*path, MAX_SOURCE_BYTES, (uint8_t **)text, size);
+}
+
+/// Watches a source and, by their #include lines, all that it draws in. Far quicker than compiling it.
+static void watch_source(gpu *device, const char *name) {
+    size_t known = device->sources.count, size;
+    const char *path;
+    char *text;
+    if (read_source(device, name, &path, &text, &size) != KILN_OK)
+        return;
+    char included[256];
+    if (device->sources.count > known)
+        for (const char *line = text; (line = strstr(line, "#include")); line++)
+            if (sscanf(line, "#include \"%255[^\"]", included) == 1)
+                watch_source(device, included);
+    free(text);
+}
+
+static shaderc_include_result *open_include(void *user, const char *name, int type, const char *includer,
+                                            size_t depth) {
+    (void)type, (void)includer, (void)depth;
+    shaderc_include_result *result = calloc(1, sizeof *result);
+    if (!result)
+        return NULL;
+    char *text = NULL;
+    if (read_source(user, name, &result->source_name, &text, &result->content_length) == KILN_OK) {
+        result->source_name_length = strlen(result->source_name);
+        result->content = result->user_data = text;
+    } else {
+        *result = (shaderc_include_result){
+            .source_name = "", .content = kiln_error(), .content_length = strlen(kiln_error())};
+    }
+    return result;
+}
+
+static void close_include(void *user, shaderc_include_result *result) {
+    (void)user;
+    if (result)
+        free(result->user_data);
+    free(result);
+}
+
+static kiln_status rebuild(gpu *device, const gpu_shader *shader, VkPipeline *pipeline) {
+    const char *path;
+    char *text;
+    size_t size;
+    TRY(read_source(device, shader->path, &path, &text, &size));
+    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    shaderc_compilation_result_t result = NULL;
+    if (compiler && options) {
+        shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
+                                               shaderc_env_version_vulkan_1_2);
+        shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
+        shaderc_compile_options_set_include_callbacks(options, open_include, close_include, device);
+        result =
+            shaderc_compile_into_spv(compiler, text, size, shaderc_compute_shader, path, "main", options);
+    }
+    kiln_status status;
+    if (!result)
+        status = FAIL_MEMORY();
+    else if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success)
+        status = FAIL(KILN_ERROR_FORMAT, "%s", shaderc_result_get_error_message(result));
+    else
+        status = pipeline_build(device, (const void *)shaderc_result_get_bytes(result),
+                                shaderc_result_get_length(result), pipeline);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(options);
+    shaderc_compiler_release(compiler);
+    free(text);
+    return status;
+}
+
+/// Builds each pipeline from here on, and swaps them in on the way back only if all were built.
+static kiln_status rebuild_from(gpu *device, gpu_pipeline *pipeline) {
+    if (!pipeline)
+        return vulkan_status(vkDeviceWaitIdle(device->handle), "reload the shaders");
+    VkPipeline built;
+    TRY(rebuild(device, pipeline->shader, &built));
+    kiln_status status = rebuild_from(device, pipeline->next);
+    vkDestroyPipeline(device->handle, status == KILN_OK ? pipeline->handle : built, NULL);
+    if (status == KILN_OK)
+        pipeline->handle = built;
+    return status;
+}
+
+static bool sources_changed(const gpu *device) {
+    for (size_t i = 0; i < device->sources.count; i++)
+        if (file_stamp(device->sources.items[i].path) != device->sources.items[i].stamp)
+            return true;
+    return false;
+}
+
+bool gpu_reload_shaders(gpu *device) {
+    if (!device->desc->shader_folder || device->recording)
+        return false;
+    bool changed = sources_changed(device);
+    if (changed) {
+        sources_forget(device);
+        device->newest_watched = NULL;
+    }
+    for (const gpu_pipeline *each = device->pipelines; each != device->newest_watched; each = each->next)
+        watch_source(device, each->shader->path);
+    device->newest_watched = device->pipelines;
+    if (!changed)
+        return false;
+    if (rebuild_from(device, device->pipelines) != KILN_OK) {
+        log_message(device->log, KILN_LOG_WARNING, "the shaders were not reloaded: %s", kiln_error());
+        return false;
+    }
+    log_message(device->log, KILN_LOG_INFO, "reloaded the shaders");
+    return true;
+}

@@ -1,0 +1,111 @@
+/// What the files of src/gpu share.
+#ifndef KILN_GPU_VULKAN_H
+#define KILN_GPU_VULKAN_H
+
+#include "base/array.h"
+#include "base/status.h"
+#include "gpu/gpu.h"
+
+#include <vulkan/vulkan.h>
+
+/// A window sends two for each picture: the drawing, and the copy to the screen.
+enum {
+    FRAMES_IN_FLIGHT = 4
+};
+
+typedef struct gpu_allocation {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    VkDeviceSize size;
+    struct gpu_allocation *next_retired;
+} gpu_allocation;
+
+/// Host memory that one frame fills from the start: with uploads, or with kernels' parameters.
+typedef struct frame_block {
+    gpu_buffer buffer;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+} frame_block;
+
+typedef struct frame_memory {
+    ARRAY(frame_block) blocks;
+    size_t current, used;
+} frame_memory;
+
+typedef struct gpu_frame {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkFence done;
+    VkQueryPool timestamps;
+    bool in_flight;
+    frame_memory uploads, parameters;
+    gpu_allocation *retired;
+    const char *passes[KILN_MAX_PASSES];
+    int pass_count;
+} gpu_frame;
+
+typedef struct gpu_pipeline {
+    const gpu_shader *shader;
+    VkPipeline handle;
+    struct gpu_pipeline *next;
+} gpu_pipeline;
+
+typedef struct watched_file {
+    char *path;
+    uint64_t stamp;
+} watched_file;
+
+struct gpu {
+    const kiln_engine_desc *desc;
+    const logger *log;
+    kiln_device_info info;
+    VkInstance instance;
+    VkDebugUtilsMessengerEXT messenger;
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceLimits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDevice handle;
+    VkQueue queue;
+    uint32_t family, timestamp_bits;
+    bool presents;
+    uint64_t allocated_bytes;
+
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipelineCache cache;
+    size_t cached_size;
+    gpu_pipeline *pipelines;
+    ARRAY(watched_file) sources;
+    const gpu_pipeline *newest_watched;
+
+    gpu_frame frames[FRAMES_IN_FLIGHT];
+    gpu_frame *frame; ///< Being recorded, or else the one sent last.
+    bool recording, uploading;
+    failure failed;
+    VkSemaphore wait_for, signal; ///< For the next submission, when it presents.
+    kiln_pass_time times[KILN_MAX_PASSES];
+    int time_count;
+};
+
+/// Turns a result into a status. `action` completes "could not ...".
+kiln_status vulkan_status(VkResult result, const char *action);
+
+kiln_status instance_create(gpu *device);
+void instance_destroy(gpu *device);
+bool has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name);
+
+void allocation_free(gpu *device, gpu_allocation *allocation);
+
+kiln_status pipelines_init(gpu *device);
+void pipelines_destroy(gpu *device);
+kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size, VkPipeline *pipeline);
+kiln_status pipeline_get(gpu *device, const gpu_shader *shader, gpu_pipeline **pipeline);
+void sources_forget(gpu *device);
+
+kiln_status frames_init(gpu *device);
+void frames_destroy(gpu *device);
+
+/// The command buffer, after a barrier against all earlier commands. NULL once the frame has failed.
+VkCommandBuffer frame_commands(gpu *device);
+
+#endif

@@ -1,0 +1,65 @@
+#include "render/overlay.h"
+
+#include "base/maths.h"
+#include "base/status.h"
+
+extern const gpu_shader shader_stretch, shader_sprite;
+
+void overlay_destroy(overlay *layer, gpu *device) {
+    gpu_buffer_destroy(device, &layer->stretched);
+    gpu_buffer_destroy(device, &layer->coverage);
+}
+
+static size_t coverage_bytes(const sprite *drawn) {
+    return drawn->coverage && drawn->width > 0 && drawn->height > 0
+               ? (size_t)drawn->width * (size_t)drawn->height
+               : 0;
+}
+
+static kiln_status upload_coverage(overlay *layer, gpu *device, const sprite *sprites, size_t count) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += coverage_bytes(&sprites[i]);
+    TRY(gpu_buffer_reserve(device, round_up(total, 1 << 18), GPU_MEMORY_DEVICE, "text", &layer->coverage));
+    for (size_t i = 0, offset = 0; i < count; offset += coverage_bytes(&sprites[i++]))
+        gpu_upload(device, &layer->coverage, offset, sprites[i].coverage, coverage_bytes(&sprites[i]));
+    return KILN_OK;
+}
+
+static kiln_status draw_sprite(const overlay *layer, gpu *device, const gpu_buffer *target,
+                               swapchain_shape shape, const sprite *drawn, size_t first_byte) {
+    int64_t left = MAX(drawn->x, 0), right = MIN((int64_t)drawn->x + drawn->width, shape.width);
+    int64_t top = MAX(drawn->y, 0), bottom = MIN((int64_t)drawn->y + drawn->height, shape.height);
+    if (left >= right || top >= bottom)
+        return KILN_OK;
+    sprite_parameters pass = {
+        .first_pixel = target->address + (uint64_t)(left + top * shape.width) * 4,
+        .coverage = layer->coverage.address,
+        .first_byte = (uint32_t)((int64_t)first_byte + (left - drawn->x) + (top - drawn->y) * drawn->width),
+        .size = {(int32_t)(right - left), (int32_t)(bottom - top)},
+        .pixel_stride = shape.width,
+        .coverage_stride = drawn->coverage ? drawn->width : 0,
+        .color = shape.blue_first ? drawn->rgba >> 8 | drawn->rgba << 24 : __builtin_bswap32(drawn->rgba)};
+    return gpu_run(device, &shader_sprite, &pass, sizeof pass, gpu_groups(pass.size.x, ROW_GROUP),
+                   (uint32_t)pass.size.y);
+}
+
+kiln_status overlay_draw(overlay *layer, const renderer *passes, swapchain_shape shape, const sprite *sprites,
+                         size_t count, const gpu_buffer **shown) {
+    gpu *device = passes->device;
+    gpu_pass(device, "overlay");
+    *shown = &passes->pixels;
+    if (passes->size.x != shape.width || passes->size.y != shape.height) {
+        size_t size = (size_t)shape.width * (size_t)shape.height * 4;
+        TRY(gpu_buffer_reserve(device, size, GPU_MEMORY_DEVICE, "the window", &layer->stretched));
+        stretch_parameters pass = {
+            passes->pixels.address, layer->stretched.address, passes->size, {shape.width, shape.height}};
+        TRY(gpu_run(device, &shader_stretch, &pass, sizeof pass, gpu_groups(shape.width, ROW_GROUP),
+                    (uint32_t)shape.height));
+        *shown = &layer->stretched;
+    }
+    TRY(upload_coverage(layer, device, sprites, count));
+    for (size_t i = 0, offset = 0; i < count; offset += coverage_bytes(&sprites[i++]))
+        TRY(draw_sprite(layer, device, *shown, shape, &sprites[i], offset));
+    return KILN_OK;
+}

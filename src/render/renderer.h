@@ -1,0 +1,45 @@
+/// The passes that turn a scene into pixels, and the buffers between them.
+#ifndef KILN_RENDER_RENDERER_H
+#define KILN_RENDER_RENDERER_H
+
+#include "gpu/gpu.h"
+#include "kiln/render.h"
+#include "shared/frame.h"
+#include "voxel/materials.h"
+
+/// Zero, but for its device, is a renderer that has drawn nothing.
+typedef struct renderer {
+    gpu *device;
+    gpu_buffer materials;
+    uint32_t materials_revision;
+    int2 size;
+    float exposure;
+    gpu_buffer surfaces, radiance;
+    gpu_buffer mean;   ///< Float RGBA, after renderer_accumulate().
+    gpu_buffer pixels; ///< Bytes, after renderer_post().
+} renderer;
+
+typedef struct shot {
+    const gpu_scene *scene;
+    const kiln_camera *camera;
+    const kiln_sky *sky;
+    const kiln_view *view;
+    double view_distance; ///< In cells.
+    int width, height;
+    int sample; ///< See camera_rays().
+} shot;
+
+void renderer_destroy(renderer *passes);
+
+/// Uploads the materials if they have changed, and gives them to the scene.
+kiln_status renderer_share_materials(renderer *passes, const materials *table, gpu_scene *scene);
+
+/// Draws one frame of linear light.
+kiln_status renderer_draw(renderer *passes, const shot *taken);
+
+/// Replaces the frame with the mean of it and the `frames_before` it.
+kiln_status renderer_accumulate(renderer *passes, int frames_before);
+
+kiln_status renderer_post(renderer *passes, bool blue_first);
+
+#endif

@@ -1,0 +1,59 @@
+#include "scene/display.h"
+
+#include "base/status.h"
+#include "render/overlay.h"
+#include "scene/stage.h"
+
+#include <stdlib.h>
+
+struct display {
+    kiln_engine *engine;
+    swapchain *chain;
+    overlay layer;
+};
+
+kiln_status display_open(kiln_engine *engine, const gpu_surface_source *source, bool vsync,
+                         display **opened) {
+    TRY(stage_open(engine));
+    display *shown = calloc(1, sizeof *shown);
+    if (!shown)
+        return FAIL_MEMORY();
+    kiln_status status = swapchain_open(engine->stage->device, source, vsync, &shown->chain);
+    if (status != KILN_OK) {
+        free(shown);
+        return status;
+    }
+    shown->engine = engine;
+    engine->stage->displays++;
+    *opened = shown;
+    return KILN_OK;
+}
+
+void display_close(display *shown) {
+    if (!shown)
+        return;
+    swapchain_close(shown->chain);
+    overlay_destroy(&shown->layer, shown->engine->stage->device);
+    shown->engine->stage->displays--;
+    free(shown);
+}
+
+static kiln_status draw(display *shown, const display_frame *frame, swapchain_shape shape) {
+    renderer *passes = &shown->engine->stage->passes;
+    int width = CLAMP(frame->render_width, 1, KILN_MAX_IMAGE_SIDE);
+    int height = CLAMP(frame->render_height, 1, KILN_MAX_IMAGE_SIDE);
+    TRY(stage_update(shown->engine, height, false));
+    TRY(stage_draw(shown->engine, width, height, 0));
+    TRY(renderer_post(passes, shape.blue_first));
+    const gpu_buffer *pixels;
+    TRY(overlay_draw(&shown->layer, passes, shape, frame->sprites, frame->sprite_count, &pixels));
+    return swapchain_present(shown->chain, pixels);
+}
+
+kiln_status display_present(display *shown, const display_frame *frame) {
+    if (frame->width <= 0 || frame->height <= 0)
+        return KILN_OK;
+    swapchain_shape shape;
+    TRY(swapchain_prepare(shown->chain, frame->width, frame->height, &shape));
+    return shape.width == 0 ? KILN_OK : stage_submit(shown->engine, draw(shown, frame, shape));
+}

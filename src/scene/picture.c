@@ -1,0 +1,55 @@
+#include "base/status.h"
+#include "scene/stage.h"
+
+#include <stdlib.h>
+
+static kiln_status check_desc(const kiln_render_desc *desc) {
+    if (desc->width < 1 || desc->height < 1 || desc->width > KILN_MAX_IMAGE_SIDE ||
+        desc->height > KILN_MAX_IMAGE_SIDE)
+        return FAIL(KILN_ERROR_ARGUMENT, "the picture is %dx%d; width and height run from 1 to %d",
+                    desc->width, desc->height, KILN_MAX_IMAGE_SIDE);
+    if (desc->frames < 0 || desc->frames > KILN_MAX_RENDER_FRAMES)
+        return FAIL(KILN_ERROR_ARGUMENT, "frames is %d; use 1 to %d", desc->frames, KILN_MAX_RENDER_FRAMES);
+    return KILN_OK;
+}
+
+static kiln_status draw_frames(kiln_engine *engine, const kiln_render_desc *desc) {
+    stage *shown = engine->stage;
+    TRY(stage_update(engine, desc->height, true));
+    for (int frame = 0; frame < MAX(desc->frames, 1); frame++) {
+        if (frame > 0)
+            TRY(gpu_submit(shown->device));
+        TRY(stage_draw(engine, desc->width, desc->height, frame));
+        TRY(renderer_accumulate(&shown->passes, frame));
+    }
+    return renderer_post(&shown->passes, false);
+}
+
+static kiln_status read_image(stage *shown, kiln_image *image) {
+    size_t srgb_bytes = (size_t)image->width * (size_t)image->height * 4,
+           linear_bytes = srgb_bytes * sizeof(float);
+    image->linear = malloc(linear_bytes);
+    image->srgb = malloc(srgb_bytes);
+    if (!image->linear || !image->srgb)
+        return FAIL_MEMORY();
+    TRY(gpu_read(shown->device, &shown->passes.mean, image->linear, linear_bytes));
+    return gpu_read(shown->device, &shown->passes.pixels, image->srgb, srgb_bytes);
+}
+
+kiln_status kiln_render(kiln_engine *engine, const kiln_render_desc *desc, kiln_image **image) {
+    *image = NULL;
+    TRY(check_desc(desc));
+    TRY(stage_open(engine));
+    TRY(stage_submit(engine, draw_frames(engine, desc)));
+    kiln_image *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    made->width = desc->width;
+    made->height = desc->height;
+    kiln_status status = stage_submit(engine, read_image(engine->stage, made));
+    if (status == KILN_OK)
+        *image = made;
+    else
+        kiln_image_destroy(made);
+    return status;
+}

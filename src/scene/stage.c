@@ -1,0 +1,170 @@
+#include "scene/stage.h"
+
+#include "base/platform.h"
+#include "base/status.h"
+#include "scene/entities.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// A low picture cannot show the detail of large levels, which take four times as long to make.
+enum {
+    SMALL_LEVEL = 512,
+    LARGE_LEVEL = 1024,
+    SMALL_PICTURE = 270
+};
+
+kiln_status stage_open(kiln_engine *engine) {
+    if (engine->stage)
+        return KILN_OK;
+    stage *shown = calloc(1, sizeof *shown);
+    if (!shown)
+        return FAIL_MEMORY();
+    kiln_status status = gpu_open(&engine->desc, &engine->log, &shown->device);
+    if (status != KILN_OK) {
+        free(shown);
+        return status;
+    }
+    shown->passes.device = shown->device;
+    engine->stage = shown;
+    return KILN_OK;
+}
+
+void stage_forget_world(stage *shown) {
+    clipmap_destroy(shown->map);
+    shown->map = NULL;
+}
+
+static void forget_voxels(stage *shown) {
+    stage_forget_world(shown);
+    objects_destroy(shown->objects);
+    shown->objects = NULL;
+    heap_destroy(&shown->voxels);
+    shown->voxels = (heap){0};
+}
+
+void stage_close(kiln_engine *engine) {
+    stage *shown = engine->stage;
+    if (!shown)
+        return;
+    forget_voxels(shown);
+    renderer_destroy(&shown->passes);
+    gpu_close(shown->device);
+    free(shown);
+    engine->stage = NULL;
+}
+
+static int level_size_for(const kiln_engine *engine, int height) {
+    const stage *shown = engine->stage;
+    if (engine->desc.level_size)
+        return engine->desc.level_size;
+    if (shown->displays > 0)
+        return gpu_describe(shown->device)->software ? SMALL_LEVEL : LARGE_LEVEL;
+    return height <= SMALL_PICTURE ? SMALL_LEVEL : LARGE_LEVEL;
+}
+
+static kiln_status update_world(kiln_engine *engine, int height, bool settle) {
+    stage *shown = engine->stage;
+    int size = level_size_for(engine, height),
+        levels = engine->view.levels ? engine->view.levels : KILN_MAX_LEVELS;
+    shown->scene.level_count = 0;
+    shown->view_distance = INFINITY;
+    if (size != shown->level_size)
+        stage_forget_world(shown);
+    if (!engine->drawn_world)
+        return KILN_OK;
+    if (!shown->map) {
+        TRY(clipmap_create(&shown->voxels, engine->workers, engine->drawn_world, size, &shown->map));
+        shown->level_size = size;
+        settle = true;
+    }
+    TRY(clipmap_update(shown->map, engine->camera.position, levels, settle));
+    clipmap_describe(shown->map, engine->camera.position, &shown->scene);
+    // The camera can be most of a block off centre.
+    shown->view_distance = ldexp(size / 2.0 - CHUNK_SIDE, levels - 1);
+    return KILN_OK;
+}
+
+static kiln_status update_objects(kiln_engine *engine) {
+    stage *shown = engine->stage;
+    for (size_t i = 0; i < engine->entities.slots.count; i++) {
+        entity *each = &engine->entities.slots.items[i];
+        if (!each->model.model)
+            continue;
+        affine pose = entity_model_pose(each);
+        object added = {each->model.model, each->model.frame, pose, each->was_drawn ? each->drawn_at : pose,
+                        (uint32_t)each->id};
+        each->drawn_at = pose;
+        each->was_drawn = true;
+        TRY(objects_add(shown->objects, &added, engine->camera.position));
+    }
+    return objects_finish(shown->objects, &shown->scene);
+}
+
+kiln_status stage_update(kiln_engine *engine, int height, bool settle) {
+    stage *shown = engine->stage;
+    gpu_reload_shaders(shown->device);
+    gpu_pass(shown->device, "stream");
+    double start = platform_seconds();
+    // Blocks hold a mask of their opaque cells.
+    if (memcmp(shown->voxels.opaque, engine->materials.opaque, sizeof shown->voxels.opaque) != 0)
+        forget_voxels(shown);
+    if (!shown->objects) {
+        heap_init(&shown->voxels, shown->device, engine->materials.opaque);
+        TRY(objects_create(&shown->voxels, engine->workers, &shown->objects));
+    }
+    heap_recycle(&shown->voxels);
+    uint64_t sent = shown->voxels.uploaded_bytes;
+    TRY(update_world(engine, height, settle));
+    TRY(update_objects(engine));
+    TRY(renderer_share_materials(&shown->passes, &engine->materials, &shown->scene));
+    shown->scene.heap = shown->voxels.buffer.address;
+    shown->uploaded_bytes = shown->voxels.uploaded_bytes - sent;
+    shown->stream_milliseconds = (platform_seconds() - start) * 1000;
+    return KILN_OK;
+}
+
+kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample) {
+    stage *shown = engine->stage;
+    return renderer_draw(&shown->passes, &(shot){&shown->scene, &engine->camera, &engine->sky, &engine->view,
+                                                 shown->view_distance, width, height, sample});
+}
+
+kiln_status stage_submit(kiln_engine *engine, kiln_status status) {
+    stage *shown = engine->stage;
+    failure first = {.status = KILN_OK};
+    failure_keep(&first, status);
+    kiln_status sent = gpu_submit(shown->device);
+    if (status == KILN_OK)
+        failure_keep(&first, sent);
+    if (first.status != KILN_OK) {
+        forget_voxels(shown);
+        renderer_destroy(&shown->passes);
+        gpu_finish(shown->device);
+    }
+    return failure_raise(&first);
+}
+
+kiln_status kiln_engine_device(kiln_engine *engine, kiln_device_info *device) {
+    TRY(stage_open(engine));
+    *device = *gpu_describe(engine->stage->device);
+    return KILN_OK;
+}
+
+kiln_stats kiln_engine_stats(const kiln_engine *engine) {
+    kiln_stats stats = {0};
+    const stage *shown = engine->stage;
+    if (!shown)
+        return stats;
+    stats.pass_count = gpu_pass_times(shown->device, stats.passes);
+    for (int i = 0; i < stats.pass_count; i++)
+        stats.gpu_milliseconds += stats.passes[i].milliseconds;
+    stats.stream_milliseconds = shown->stream_milliseconds;
+    stats.gpu_bytes = gpu_allocated_bytes(shown->device);
+    stats.voxel_bytes = shown->voxels.space.taken * sizeof(uint32_t);
+    stats.uploaded_bytes = shown->uploaded_bytes;
+    stats.objects = (int)(shown->scene.node_count + 1) / 2;
+    if (shown->map)
+        clipmap_report(shown->map, engine->camera.position, &stats);
+    return stats;
+}

@@ -1,0 +1,42 @@
+/// All of a scene that lives on the GPU, and the order in which a frame brings it up to date.
+#ifndef KILN_SCENE_STAGE_H
+#define KILN_SCENE_STAGE_H
+
+#include "clipmap/clipmap.h"
+#include "clipmap/objects.h"
+#include "render/renderer.h"
+#include "scene/engine.h"
+
+struct stage {
+    gpu *device;
+    int displays; ///< Open windows.
+    renderer passes;
+
+    // A cache of the world and the models, which any failure throws away.
+    heap voxels;
+    objects *objects;
+    clipmap *map;
+    int level_size;
+
+    gpu_scene scene; ///< As of the latest stage_update().
+    double view_distance;
+    double stream_milliseconds;
+    uint64_t uploaded_bytes;
+};
+
+/// Opens the GPU, unless it is open.
+kiln_status stage_open(kiln_engine *engine);
+void stage_close(kiln_engine *engine);
+
+void stage_forget_world(stage *shown);
+
+/// Starts a frame: streams, and uploads what has changed. `height` is the picture's.
+kiln_status stage_update(kiln_engine *engine, int height, bool settle);
+
+/// Draws the scene as of the latest update.
+kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample);
+
+/// Ends a frame whose work so far came to `status`, which it returns unless sending the frame fails too.
+kiln_status stage_submit(kiln_engine *engine, kiln_status status);
+
+#endif
