@@ -10,7 +10,7 @@ static kiln_cell ink_cell(uint8_t ink) {
     static const kiln_cell painted[INK_COUNT] = {
         [INK_WHITE_PETAL] = PAINTED(KILN_PLANT, 0xF4F1E4), [INK_YELLOW_PETAL] = PAINTED(KILN_PLANT, 0xF2C828),
         [INK_RED_PETAL] = PAINTED(KILN_PLANT, 0xD8382A),   [INK_VIOLET_PETAL] = PAINTED(KILN_PLANT, 0x8466D8),
-        [INK_CRYSTAL] = PAINTED(KILN_LAMP, 0x3C8CC8),
+        [INK_REED_HEAD] = PAINTED(KILN_PLANT, 0x5A3A20),   [INK_CRYSTAL] = PAINTED(KILN_LAMP, 0x3C8CC8),
     };
     return ink < KILN_BUILTIN_MATERIALS ? ink : painted[ink];
 }

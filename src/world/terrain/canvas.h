@@ -12,6 +12,7 @@ enum {
     INK_YELLOW_PETAL,
     INK_RED_PETAL,
     INK_VIOLET_PETAL,
+    INK_REED_HEAD,
     INK_CRYSTAL,
     INK_COUNT,
 };

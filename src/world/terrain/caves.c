@@ -43,6 +43,11 @@ static kiln_ivec3 ahead(const hollow *from, int32_t distance) {
                         from->floor.z + scaled(distance, sine(from->heading))};
 }
 
+/// Rules out a ledge with a drop in front of it.
+static bool can_approach(const digger *work, const hollow *mouth) {
+    return abs(ground_over(work, ahead(mouth, -6 * STRIDE)) - mouth->floor.y) < 5 * STRIDE / 2;
+}
+
 /// Looks for dry ground, gentle enough to walk on, with as much hill as possible just beyond it.
 static bool find_mouth(digger *work, hollow *mouth) {
     int32_t best_rise = 4 * KILN_CELLS_PER_METRE;
@@ -58,7 +63,7 @@ static bool find_mouth(digger *work, hollow *mouth) {
         tried.floor.y = spot.height >> HEIGHT_SHIFT;
         tried.heading = angle_of(spot.slope_x, spot.slope_z);
         int32_t rise = ground_over(work, ahead(&tried, 5 * STRIDE)) - tried.floor.y;
-        if (rise > best_rise) {
+        if (rise > best_rise && can_approach(work, &tried)) {
             best_rise = rise;
             *mouth = tried;
         }
@@ -113,7 +118,7 @@ int cave_plan(const land *shape, int64_t column, int64_t row, hollow hollows[CAV
                    {hash_cell(shape->seed, (int32_t)column, CAVE_SPACING, (int32_t)row)},
                    hollows,
                    1};
-    if (roll(&work.thrown, 0, 3) == 0 || !find_mouth(&work, &hollows[0]))
+    if (!find_mouth(&work, &hollows[0]))
         return 0;
     dig(&work, hollows[0], GALLERY_DEPTH);
     if (work.count <= FORK)
@@ -195,9 +200,9 @@ typedef struct carver {
 static cave_depths depths_at(const carver *work, kiln_ivec3 at) {
     uint32_t x = (uint32_t)(work->area.x + at.x), z = (uint32_t)(work->area.z + at.z), y = (uint32_t)at.y;
     // Flat noises, sheared by height in different directions, pass for a solid one.
-    int32_t lumps = noise(noise_at(work->shape->seed, x + y, z, 4)) +
-                    noise(noise_at(work->shape->seed, x, z - 2 * y, 3)) +
-                    noise(noise_at(work->shape->seed, x - y, z + y, 1)) / 2;
+    places sheared = {{x + y, x + ONE, 3 * (x - y), 7 * x}, {z, z - 2 * y, 3 * (z + y), 7 * z + 9 * y}};
+    lanes layers = noise(noise_at(work->shape->seed, sheared, 4));
+    int32_t lumps = layers[0] + layers[1] + layers[2] / 2 + layers[3] / 4;
     lumps = CLAMP(scaled(ROUGHNESS * 14, lumps), -ROUGHNESS * 16, ROUGHNESS * 16);
     cave_depths depths = {-WALL * 16, -WALL * 16};
     for (int i = 0; i < work->count; i++) {

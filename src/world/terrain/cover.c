@@ -29,15 +29,21 @@ static void grow_canopy(cover *grown, const ground *site) {
 
 /// Flowers come in drifts of one colour.
 static uint8_t petal_at(const land *shape, int64_t x, int64_t z, dice *thrown) {
-    int32_t drift = noise(noise_at(shape->seed, (uint32_t)x, (uint32_t)z, 11));
-    if (roll(thrown, 0, ONE) >= blend(PERCENT(2), PERCENT(70), ramp(drift, PERCENT(15), PERCENT(55))))
+    int32_t drift = noise_once(shape->seed, x, z, 11);
+    if (roll(thrown, 0, ONE) >= blend(PERCENT(4), PERCENT(70), ramp(drift, PERCENT(15), PERCENT(55))))
         return KILN_PLANT;
-    int32_t hue =
-        noise(noise_at(shape->seed, (uint32_t)x, (uint32_t)z, 37)) + roll(thrown, PERCENT(-14), PERCENT(14));
+    int32_t hue = noise_once(shape->seed, x, z, 37) + roll(thrown, PERCENT(-14), PERCENT(14));
     return hue < PERCENT(-28)  ? INK_VIOLET_PETAL
            : hue < 0           ? INK_WHITE_PETAL
            : hue < PERCENT(30) ? INK_YELLOW_PETAL
                                : INK_RED_PETAL;
+}
+
+/// How likely a tuft is on a surface; `lush` is a fraction.
+static int32_t tuft_chance(uint8_t surface, int32_t lush) {
+    if (surface == KILN_GRASS)
+        return blend(PERCENT(22), PERCENT(80), lush);
+    return surface == KILN_MOSS || surface == KILN_HEATH ? blend(PERCENT(12), PERCENT(50), lush) : 0;
 }
 
 /// One tuft, within the square whose corner is (x, z) cells of level 0 into the plot.
@@ -45,23 +51,26 @@ static void grow_tuft(cover *grown, const ground *site, const caves *near, int x
     int level = site->area.level;
     int64_t world_x = site->area.x + x, world_z = site->area.z + z;
     dice thrown = {hash_cell(site->shape->seed, (int32_t)world_x, TUFT_SPACING, (int32_t)world_z)};
-    x += roll(&thrown, 0, TUFT_SPACING - 2);
-    z += roll(&thrown, 0, TUFT_SPACING - 2);
+    x += roll(&thrown, 1, TUFT_SPACING - 1);
+    z += roll(&thrown, 1, TUFT_SPACING - 1);
+    kiln_ivec3 foot = {x, site->top[z >> level][x >> level] * (1 << level), z};
     uint8_t surface = site->surface[z >> level][x >> level];
     int32_t lush = ramp(-site->patch[z >> level][x >> level], PERCENT(-40), PERCENT(50));
-    int32_t chance = surface == KILN_GRASS  ? blend(PERCENT(12), PERCENT(85), lush)
-                     : surface == KILN_MOSS ? PERCENT(15)
-                                            : 0;
-    if (roll(&thrown, 0, ONE) >= chance ||
-        caves_touch_mouth(near, (kiln_ivec3){x, site->top[z >> level][x >> level] * (1 << level), z}, 0))
+    bool reeds = surface == KILN_SAND && foot.y > -5 && foot.y < 3 && lush > PERCENT(85);
+    if (roll(&thrown, 0, ONE) >= (reeds ? PERCENT(45) : tuft_chance(surface, lush)) ||
+        caves_touch_mouth(near, foot, 0))
         return;
-    uint8_t tip = surface == KILN_GRASS ? petal_at(site->shape, world_x, world_z, &thrown) : KILN_PLANT;
-    int tallest = roll(&thrown, 2, 5) + scaled(3, lush) + (tip != KILN_PLANT);
-    add_stalk(grown, (x + 1) >> level, (z + 1) >> level, tallest >> level, KILN_PLANT, tip);
-    for (int blade = 0; blade < 9 && level == 0; blade += 2) {
+    uint8_t tip = reeds                  ? INK_REED_HEAD
+                  : surface == KILN_MOSS ? KILN_PLANT
+                                         : petal_at(site->shape, world_x, world_z, &thrown);
+    int tallest = reeds ? roll(&thrown, 9, COVER_HEIGHT)
+                        : roll(&thrown, 2, 4) + scaled(3, lush) + 2 * (tip != KILN_PLANT);
+    add_stalk(grown, x >> level, z >> level, tallest >> level, KILN_PLANT, tip);
+    for (int blade = 0; blade < 4 && level == 0; blade++) {
         int height = roll(&thrown, -1, tallest);
-        if (blade != 4 && height > 0)
-            add_stalk(grown, x + blade % 3, z + blade / 3, height, KILN_PLANT, height > 2 ? tip : KILN_PLANT);
+        if (height > 0)
+            add_stalk(grown, x + (blade & 1 ? 1 : -1), z + (blade & 2 ? 1 : -1), height, KILN_PLANT,
+                      height > 2 && !reeds ? tip : KILN_PLANT);
     }
 }
 
@@ -82,7 +91,7 @@ void cover_draw(const cover *grown, const ground *site, int32_t bottom, canvas *
         for (int y = MAX(foot, 0); y <= MIN(tip, CHUNK_SIDE - 1); y++) {
             uint8_t *ink = canvas_open(drawn, brick_index(stalk.x >> 3, y >> 3, stalk.z >> 3)) +
                            brick_index(stalk.x & 7, y & 7, stalk.z & 7);
-            if (*ink == KILN_AIR)
+            if (*ink == KILN_AIR || *ink == KILN_WATER)
                 *ink = y == tip ? stalk.tip : stalk.ink;
         }
     }

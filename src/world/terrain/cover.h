@@ -6,7 +6,7 @@
 
 /// No stalk is taller, in cells of any level.
 enum {
-    COVER_HEIGHT = 8
+    COVER_HEIGHT = 20
 };
 
 typedef struct cover {
@@ -19,7 +19,7 @@ typedef struct cover {
 /// The ground must have been surveyed.
 void cover_grow(cover *grown, const ground *site, const caves *near);
 
-/// Draws over air only, in the chunk whose lowest cell is `bottom`.
+/// Draws over air and water only, in the chunk whose lowest cell is `bottom`.
 void cover_draw(const cover *grown, const ground *site, int32_t bottom, canvas *drawn);
 
 #endif

@@ -24,9 +24,10 @@ static inline kiln_box plot_chunk(plot area, int32_t bottom) {
 
 /// The land is sampled every few cells, with one more sample on each side, and interpolated.
 enum {
-    LATTICE_SIDE = CHUNK_SIDE / 2 + 3
+    LATTICE_SIDE = CHUNK_SIDE / 2 + 3,
+    LATTICE_ROW = LATTICE_SIDE + LANES - 1
 };
-typedef int32_t ground_lattice[LATTICE_SIDE][LATTICE_SIDE];
+typedef int32_t ground_lattice[LATTICE_SIDE][LATTICE_ROW];
 
 /// Maps are indexed [z][x]. Unless they are called heights, numbers are cells of the plot's level.
 typedef struct ground {
@@ -39,6 +40,7 @@ typedef struct ground {
     int32_t slope[CHUNK_SIDE][CHUNK_SIDE];  ///< As SLOPE() gives.
     int32_t forest[CHUNK_SIDE][CHUNK_SIDE]; ///< As land_forest() gives.
     int32_t patch[CHUNK_SIDE][CHUNK_SIDE];  ///< A noise that breaks up the borders between surfaces.
+    int32_t tone[CHUNK_SIDE][CHUNK_SIDE];   ///< A broader noise, for dry grass and dark rock.
     uint8_t surface[CHUNK_SIDE][CHUNK_SIDE];
     uint8_t subsoil[CHUNK_SIDE][CHUNK_SIDE];
     struct ground_span {

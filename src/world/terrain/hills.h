@@ -4,7 +4,7 @@
 
 #include "world/terrain/land.h"
 
-/// As land_height().
-int32_t hills_height(const land *shape, uint32_t x, uint32_t z, int level);
+/// As land_heights().
+lanes hills_heights(const land *shape, places at, int level);
 
 #endif

@@ -59,12 +59,17 @@ static int32_t host_height(const land *shape, int64_t x, int64_t z) {
     return 0;
 }
 
-int32_t land_height(const land *shape, int64_t x, int64_t z, int level) {
-    if (shape->map.samples)
-        return map_height(&shape->map, x, z);
-    if (shape->host)
-        return host_height(shape, x, z);
-    return hills_height(shape, (uint32_t)x, (uint32_t)z, level);
+lanes land_heights(const land *shape, places at, int level) {
+    if (!shape->map.samples && !shape->host)
+        return hills_heights(shape, at, level);
+    lanes x = (lanes)at.x, z = (lanes)at.z, heights = {0};
+    for (int i = 0; i < LANES; i++) {
+        if (i > 0 && x[i] == x[i - 1] && z[i] == z[i - 1])
+            heights[i] = heights[i - 1];
+        else
+            heights[i] = shape->host ? host_height(shape, x[i], z[i]) : map_height(&shape->map, x[i], z[i]);
+    }
+    return heights;
 }
 
 land_range land_range_of(const land *shape, int64_t x, int64_t z, int reach) {
@@ -83,19 +88,21 @@ land_spot land_spot_at(const land *shape, int64_t x, int64_t z) {
         DETAIL = 2,
         RUN = METRE / SLOPE(100)
     };
-    land_spot spot = {.height = land_height(shape, x, z, DETAIL)};
-    spot.slope_x = (land_height(shape, x + KILN_CELLS_PER_METRE, z, DETAIL) - spot.height) / RUN;
-    spot.slope_z = (land_height(shape, x, z + KILN_CELLS_PER_METRE, DETAIL) - spot.height) / RUN;
+    places at = places_along(x, z, 0);
+    at.x += (wrapping_lanes){0, KILN_CELLS_PER_METRE, 0, 0};
+    at.z += (wrapping_lanes){0, 0, KILN_CELLS_PER_METRE, KILN_CELLS_PER_METRE};
+    lanes heights = land_heights(shape, at, DETAIL);
+    land_spot spot = {heights[0], (heights[1] - heights[0]) / RUN, (heights[2] - heights[0]) / RUN, 0};
     spot.slope = whole_root(square(spot.slope_x) + square(spot.slope_z));
     return spot;
 }
 
-int32_t land_forest(const land *shape, int64_t x, int64_t z) {
+lanes land_forests(const land *shape, places at) {
     if (!land_has(shape, KILN_TERRAIN_TREES))
-        return 0;
-    int32_t growth = noise_sum(noise_at(shape->seed, (uint32_t)x, (uint32_t)z, 290), 3, PERCENT(55));
-    growth += (shape->tree_density - ONE) / 2;
-    return scaled(ramp(growth, PERCENT(0), PERCENT(24)), MIN(shape->tree_density, ONE));
+        return lanes_of(0);
+    lanes growth =
+        noise_sum(noise_at(shape->seed, at, 290), 3, PERCENT(55)) + (shape->tree_density - ONE) / 2;
+    return lanes_times(lanes_ramp(growth, PERCENT(-4), PERCENT(22)), lanes_of(MIN(shape->tree_density, ONE)));
 }
 
 int32_t land_fertility(const land *shape, int32_t height, int32_t slope) {

@@ -21,7 +21,7 @@ static inline int32_t height_to_cells(int32_t height, int level) {
 
 enum {
     TREE_LINE = 250 * METRE,
-    SNOW_LINE = 370 * METRE
+    SNOW_LINE = 350 * METRE
 };
 
 /// A kiln_heightmap in whole numbers.
@@ -45,7 +45,11 @@ typedef struct land {
 } land;
 
 /// Leaves out what is too fine to show at `level`.
-int32_t land_height(const land *shape, int64_t x, int64_t z, int level);
+lanes land_heights(const land *shape, places at, int level);
+
+static inline int32_t land_height(const land *shape, int64_t x, int64_t z, int level) {
+    return land_heights(shape, places_along(x, z, 0), level)[0];
+}
 
 /// In cells of level 0.
 typedef struct land_range {
@@ -72,7 +76,11 @@ static inline kiln_material land_open_material(const land *shape, int64_t y) {
 }
 
 /// How wooded a place would be if it were level, dry and low: a fraction.
-int32_t land_forest(const land *shape, int64_t x, int64_t z);
+lanes land_forests(const land *shape, places at);
+
+static inline int32_t land_forest(const land *shape, int64_t x, int64_t z) {
+    return land_forests(shape, places_along(x, z, 0))[0];
+}
 
 /// The share of that forest which can grow at this height and slope.
 int32_t land_fertility(const land *shape, int32_t height, int32_t slope);

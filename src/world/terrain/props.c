@@ -146,10 +146,49 @@ static void sculpt_bush(sculptor *artist) {
     }
 }
 
-/// What is left inside a set of random planes.
-static void sculpt_rock(sculptor *artist) {
+/// Fronds that arch out from a crown, broadest in the middle.
+static void sculpt_fern(sculptor *artist) {
     enum {
-        FACES = 22
+        FRONDS = 7,
+        STEPS = 14
+    };
+    for (int frond = 0; frond < FRONDS; frond++) {
+        int height = roll(&artist->thrown, artist->height / 2, artist->height);
+        for (int step = 0; step < STEPS; step++) {
+            int32_t along = step * ONE / STEPS;
+            int up = scaled(height + CM(10), sine(along * 3 / 8)) - CM(10),
+                width = scaled(CM(11), sine(along / 2));
+            kiln_ivec3 at =
+                step_from((kiln_ivec3){0}, frond * GOLDEN_ANGLE, scaled(artist->height * 5 / 4, along), up);
+            stamp_limb(artist->made, at, at, CM(2), CM(2), artist->ink);
+            if (step % 2 && step > STEPS / 3)
+                stamp_blob(artist->made, at, width + CM(2), CM(4), 0, artist->ink);
+        }
+    }
+}
+
+/// A fallen trunk, with moss along its back.
+static void sculpt_log(sculptor *artist) {
+    int radius = artist->height / 2;
+    int32_t angle = roll(&artist->thrown, 0, ONE);
+    kiln_ivec3 butt = step_from((kiln_ivec3){0}, angle, radius * 9, radius / 2),
+               tip = step_from((kiln_ivec3){0}, angle, -radius * 9, 0);
+    stamp_limb(artist->made, butt, tip, radius, radius * 3 / 4, artist->ink);
+    for (int patch = 0; patch < 5; patch++) {
+        kiln_ivec3 at = between(butt, tip, roll(&artist->thrown, 0, ONE));
+        if (patch < 2)
+            stamp_limb(artist->made, at,
+                       step_from(at, angle + patch * ONE / 2 + ONE / 3, radius * 2, radius * 2), radius / 3,
+                       radius / 5, artist->ink);
+        at.y += radius / 2;
+        stamp_blob(artist->made, at, radius * 5 / 4, radius * 3 / 4, PERCENT(50), KILN_MOSS);
+    }
+}
+
+/// What is left inside a set of random planes.
+static void sculpt_block(sculptor *artist, kiln_ivec3 centre, int radius) {
+    enum {
+        FACES = 30
     };
     struct {
         kiln_ivec3 normal;
@@ -159,9 +198,9 @@ static void sculpt_rock(sculptor *artist) {
         int32_t rise = PERCENT(96) - i * PERCENT(180) / FACES,
                 angle = i * GOLDEN_ANGLE + roll(&artist->thrown, 0, ONE / 8);
         faces[i].normal = step_from((kiln_ivec3){0}, angle, whole_root(square(ONE) - square(rise)), rise);
-        faces[i].distance = roll(&artist->thrown, artist->height * 3 / 4, artist->height * 9 / 8);
+        faces[i].distance = roll(&artist->thrown, radius * 7 / 8, radius * 9 / 8);
     }
-    int size = 1 << (SCULPT_SHIFT + artist->made->level), reach = artist->height * 3 / 2 / size + 1;
+    int size = 1 << (SCULPT_SHIFT + artist->made->level), reach = artist->height * 2 / size + 1;
     for (int z = -reach; z < reach; z++)
         for (int y = MAX(-reach, artist->made->cells.min.y); y < reach; y++) {
             // A convex solid meets a row in one run.
@@ -169,8 +208,9 @@ static void sculpt_rock(sculptor *artist) {
             for (int i = 0; i < FACES; i++) {
                 kiln_ivec3 normal = faces[i].normal;
                 int64_t room = (int64_t)faces[i].distance * ONE -
-                               (int64_t)normal.y * (y * size + size / 2) * 9 / 8 -
-                               (int64_t)normal.z * (z * size + size / 2);
+                               (int64_t)normal.y * (y * size + size / 2 - centre.y) * 9 / 8 -
+                               (int64_t)normal.z * (z * size + size / 2 - centre.z) +
+                               (int64_t)normal.x * centre.x;
                 if (normal.x >= 0)
                     to = MIN(to, room / (normal.x + 1));
                 else
@@ -180,6 +220,16 @@ static void sculpt_rock(sculptor *artist) {
                 if (x * size + size / 2 >= from && x * size + size / 2 <= to)
                     stamp_cell(artist->made, (kiln_ivec3){x, y, z}, artist->ink);
         }
+}
+
+static void sculpt_rock(sculptor *artist) {
+    int height = artist->height;
+    sculpt_block(artist, (kiln_ivec3){0, height / 4, 0}, height * 3 / 4);
+    for (int block = 0; block < 2; block++) {
+        int radius = roll(&artist->thrown, height / 3, height * 5 / 8);
+        sculpt_block(artist, step_from((kiln_ivec3){0}, roll(&artist->thrown, 0, ONE), height * 3 / 4, 0),
+                     radius);
+    }
 }
 
 static void sculpt_crystal(sculptor *artist) {
@@ -211,9 +261,11 @@ static const struct {
 } kinds[PROP_KINDS] = {
     [PROP_OAK] = {sculpt_broadleaf, CM(800), CM(1400), PROP_REACH, 256, KILN_LEAVES},
     [PROP_MAPLE] = {sculpt_broadleaf, CM(700), CM(1200), PROP_REACH, 224, KILN_AUTUMN_LEAVES},
-    [PROP_BIRCH] = {sculpt_birch, CM(800), CM(1400), 64, 256, KILN_LEAVES},
+    [PROP_BIRCH] = {sculpt_birch, CM(800), CM(1400), 64, 256, KILN_BIRCH_LEAVES},
     [PROP_SPRUCE] = {sculpt_spruce, CM(900), CM(2000), 96, PROP_HEIGHT, KILN_NEEDLES},
     [PROP_BUSH] = {sculpt_bush, CM(70), CM(170), 32, 32, KILN_LEAVES},
+    [PROP_FERN] = {sculpt_fern, CM(40), CM(75), 16, 16, KILN_PLANT},
+    [PROP_LOG] = {sculpt_log, CM(36), CM(64), 64, 16, KILN_WOOD},
     [PROP_BOULDER] = {sculpt_rock, CM(60), CM(220), 64, 64, KILN_STONE},
     [PROP_STONE] = {sculpt_rock, CM(14), CM(36), 16, 16, KILN_STONE},
     [PROP_CRYSTAL] = {sculpt_crystal, CM(45), CM(130), 16, 32, INK_CRYSTAL},

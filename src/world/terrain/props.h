@@ -10,6 +10,8 @@ typedef enum prop_kind {
     PROP_BIRCH,
     PROP_SPRUCE,
     PROP_BUSH,
+    PROP_FERN,
+    PROP_LOG,
     PROP_BOULDER,
     PROP_STONE,
     PROP_CRYSTAL,

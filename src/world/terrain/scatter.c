@@ -26,8 +26,8 @@ static candidate candidate_in(const land *shape, int spacing, int64_t column, in
 
 /// Species grow in groves, with conifers on the heights, where all trees are smaller.
 static void choose_species(const land *shape, candidate *site) {
-    uint32_t x = (uint32_t)site->x, z = (uint32_t)site->z;
-    int32_t cold = noise(noise_at(shape->seed, x, z, 410)) + ramp(site->height, 20 * METRE, 150 * METRE);
+    int64_t x = site->x, z = site->z;
+    int32_t cold = noise_once(shape->seed, x, z, 410) + ramp(site->height, 20 * METRE, 150 * METRE);
     cold += roll(&site->thrown, PERCENT(-18), PERCENT(18));
     if (cold > PERCENT(24)) {
         site->prop.kind = PROP_SPRUCE;
@@ -35,7 +35,7 @@ static void choose_species(const land *shape, candidate *site) {
             site->prop.variant /= 2;
         return;
     }
-    int32_t grove = noise(noise_at(shape->seed, x, z, 130)) + roll(&site->thrown, PERCENT(-30), PERCENT(30));
+    int32_t grove = noise_once(shape->seed, x, z, 130) + roll(&site->thrown, PERCENT(-30), PERCENT(30));
     site->prop.kind = grove > PERCENT(34) ? PROP_MAPLE : grove < PERCENT(-20) ? PROP_BIRCH : PROP_OAK;
 }
 
@@ -67,8 +67,23 @@ static bool choose_bush(const land *shape, candidate *site) {
     return takes_root(shape, site, PERCENT(3) + forest / 8 + scaled(forest, ONE - forest) * 3 / 2);
 }
 
+static bool choose_fern(const land *shape, candidate *site) {
+    int32_t bed = ramp(noise_once(shape->seed, site->x, site->z, 19), PERCENT(-10), PERCENT(35));
+    site->prop.kind = PROP_FERN;
+    return takes_root(shape, site, scaled(land_forest(shape, site->x, site->z), bed) * 2 / 3);
+}
+
+static bool choose_log(const land *shape, candidate *site) {
+    if (roll(&site->thrown, 0, ONE) >= land_forest(shape, site->x, site->z) / 3)
+        return false;
+    land_spot spot = land_spot_at(shape, site->x, site->z);
+    site->prop.kind = PROP_LOG;
+    site->height = spot.height;
+    return spot.slope < SLOPE(16) && land_fertility(shape, spot.height, spot.slope) == ONE;
+}
+
 static bool choose_rock(const land *shape, candidate *site, prop_kind kind) {
-    int32_t field = noise(noise_at(shape->seed, (uint32_t)site->x, (uint32_t)site->z, 70));
+    int32_t field = noise_once(shape->seed, site->x, site->z, 70);
     if (roll(&site->thrown, 0, ONE) >= blend(PERCENT(3), PERCENT(55), ramp(field, PERCENT(20), PERCENT(60))))
         return false;
     land_spot spot = land_spot_at(shape, site->x, site->z);
@@ -97,6 +112,8 @@ static const struct layer {
     {choose_stone, KILN_TERRAIN_ROCKS, 44, PROP_STONE, 3},
     {choose_tree, KILN_TERRAIN_TREES, TREE_SPACING, PROP_OAK, PROP_LEVELS},
     {choose_bush, KILN_TERRAIN_PLANTS, 70, PROP_BUSH, 4},
+    {choose_log, KILN_TERRAIN_TREES, 170, PROP_LOG, 3},
+    {choose_fern, KILN_TERRAIN_PLANTS, 30, PROP_FERN, 3},
 };
 
 static int32_t nearest_cell(int64_t cells, int level) {
@@ -123,7 +140,7 @@ static kiln_status scatter_layer(const land *shape, const caves *near, const str
                 continue;
             kiln_ivec3 foot = {(int32_t)(site.x - area.x), site.height >> HEIGHT_SHIFT,
                                (int32_t)(site.z - area.z)};
-            if (!caves_touch_mouth(near, foot, width / 3))
+            if (!caves_touch_mouth(near, foot, width * 2 / 3))
                 TRY(place(site.prop, foot, area.level, placed));
         }
     return KILN_OK;

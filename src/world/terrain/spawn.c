@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 enum {
-    CANDIDATES = 9000,
+    CANDIDATES = 12000,
     FINALISTS = 24,
+    ELBOW_ROOM = 20, ///< In cells.
+    WALK = 12 * KILN_CELLS_PER_METRE,
     EYE_HEIGHT = METRE * 17 / 10,
     TREE_HEIGHT = 14 * METRE,
     /// The morning sun is high in the +x, +z sky. These headings, as fractions of a turn from +x towards +z,
@@ -24,7 +26,7 @@ typedef struct outlook {
 /// What rays from the eye meet. Each is a share of the view's height, as a slope in fractions.
 typedef struct sights {
     int32_t water, mountain, trees;
-    int32_t blocked; ///< By anything near.
+    int32_t blocked; ///< By what is near, or too tall to fit the view.
 } sights;
 
 static int32_t height_ahead(const land *shape, outlook from, int32_t heading, int32_t distance,
@@ -47,10 +49,9 @@ static void look_along(const land *shape, outlook from, int32_t heading, sights 
                 shown = MAX(angle - horizon, 0);
         horizon += shown;
         seen->water += wet ? shown : 0;
-        seen->mountain += height > SNOW_LINE && metres > 700 ? shown : 0;
-        seen->trees += wooded && metres < 250 ? shown : 0;
-        if (metres < 700)
-            seen->blocked += MIN(shown, MAX(angle - PERCENT(12), 0));
+        seen->mountain += height > SNOW_LINE + 60 * METRE && metres > 700 ? shown : 0;
+        seen->trees += wooded && metres < 250 ? shown / (metres < 100 ? 1 : 2) : 0;
+        seen->blocked += MIN(shown, MAX(angle - (metres < 700 ? PERCENT(12) : PERCENT(36)), 0));
     }
 }
 
@@ -61,8 +62,8 @@ static int32_t score_view(const land *shape, outlook from) {
     look_along(shape, from, from.heading + ONE / 40, &middle);
     look_along(shape, from, from.heading - ONE / 11, &sides);
     look_along(shape, from, from.heading + ONE / 11, &sides);
-    return 4 * MIN(middle.water + sides.water / 2, PERCENT(28)) +
-           5 * MIN(middle.mountain + sides.mountain / 2, PERCENT(24)) + 2 * MIN(sides.trees, PERCENT(30)) +
+    return 4 * MIN(middle.water + sides.water / 2, PERCENT(32)) +
+           5 * MIN(middle.mountain + sides.mountain / 2, PERCENT(24)) + 3 * MIN(sides.trees, PERCENT(30)) +
            2 * MIN(middle.trees, PERCENT(10)) - 3 * middle.blocked - sides.blocked / 2;
 }
 
@@ -75,6 +76,10 @@ static int32_t score_forest(const land *shape, outlook from) {
     return score / 8 + ONE * 2;
 }
 
+static bool is_in_forest(const land *shape) {
+    return shape->tree_density >= FOREST_DENSITY && land_has(shape, KILN_TERRAIN_TREES);
+}
+
 /// Works through ever costlier tests, so that most places cost one height. Each passed raises the score.
 static void assess(const land *shape, outlook *place) {
     enum {
@@ -83,12 +88,13 @@ static void assess(const land *shape, outlook *place) {
     bool water = land_has(shape, KILN_TERRAIN_WATER);
     place->height = land_height(shape, place->x, place->z, 3);
     place->score = -3 * TIER;
-    if (water && place->height < METRE)
+    bool hills = !shape->host && !shape->map.samples;
+    if ((water || hills) && place->height < METRE)
         return;
     place->score = -2 * TIER - MIN(abs(place->height) / 8, TIER / 2);
-    if (place->height < (water ? 4 * METRE : INT32_MIN) || place->height > 24 * METRE)
+    if (place->height < 4 * METRE || place->height > 24 * METRE)
         return;
-    bool in_forest = shape->tree_density >= FOREST_DENSITY && land_has(shape, KILN_TERRAIN_TREES);
+    bool in_forest = is_in_forest(shape);
     if (!in_forest && land_forest(shape, place->x, place->z) > PERCENT(3))
         return;
     place->score = -TIER;
@@ -99,29 +105,47 @@ static void assess(const land *shape, outlook *place) {
         place->score = score_view(shape, *place);
 }
 
-/// Whether the ground is gentle, with room to stand and nothing in the player's face.
+/// Whether the player can stand here and walk a little way ahead, with dry feet.
+static bool is_gentle(const land *shape, outlook place) {
+    for (int32_t ahead = 0; ahead <= WALK; ahead += WALK / 4) {
+        land_spot spot = land_spot_at(shape, place.x + scaled(ahead, cosine(place.heading)),
+                                      place.z + scaled(ahead, sine(place.heading)));
+        if (spot.slope > (ahead ? SLOPE(50) : SLOPE(25)) ||
+            (land_has(shape, KILN_TERRAIN_WATER) && spot.height < METRE))
+            return false;
+    }
+    return true;
+}
+
+/// `prop` is placed from the player's feet, in cells of level 0.
+static bool is_in_the_way(const land *shape, placed_prop prop, int32_t heading) {
+    int size = prop_height(prop.kind, prop.variant);
+    int32_t ahead = scaled(prop.foot.x, cosine(heading)) + scaled(prop.foot.z, sine(heading));
+    int32_t aside = scaled(prop.foot.z, cosine(heading)) - scaled(prop.foot.x, sine(heading));
+    if (square(ahead) + square(aside) < square(ELBOW_ROOM + MIN(size * 3 / 2, 48)))
+        return true;
+    return !is_in_forest(shape) && ahead > 0 && ahead < MIN(size * 10, 2 * WALK) &&
+           abs(aside) < ahead * 2 / 3 + size / 4;
+}
+
 static bool is_clear(const land *shape, outlook place) {
     enum {
         LEVEL = 2,
-        HALF = CHUNK_SIDE << LEVEL >> 1,
-        ELBOW_ROOM = 20
+        HALF = CHUNK_SIDE << LEVEL >> 1
     };
-    if (land_spot_at(shape, place.x, place.z).slope > SLOPE(25))
-        return false;
-    plot area = {place.x - HALF, place.z - HALF, LEVEL};
+    kiln_ivec3 feet = {HALF - scaled(HALF, cosine(place.heading)), place.height >> HEIGHT_SHIFT,
+                       HALF - scaled(HALF, sine(place.heading))};
     caves *near = malloc(sizeof *near);
     if (!near)
         return false;
-    caves_find(near, shape, area);
+    caves_find(near, shape, (plot){place.x - feet.x, place.z - feet.z, LEVEL});
     placed_props placed = {0};
-    kiln_ivec3 feet = {HALF, place.height >> HEIGHT_SHIFT, HALF};
-    bool clear =
-        !caves_touch_mouth(near, feet, 3 * ELBOW_ROOM) && scatter_props(shape, near, &placed) == KILN_OK;
+    bool clear = !caves_touch_mouth(near, feet, WALK) && scatter_props(shape, near, &placed) == KILN_OK;
     for (size_t i = 0; i < placed.count && clear; i++) {
         placed_prop prop = placed.items[i];
-        int room = ELBOW_ROOM + MIN(prop_height(prop.kind, prop.variant) * 3 / 2, 48);
-        clear = square(prop.foot.x * (1 << LEVEL) - HALF) + square(prop.foot.z * (1 << LEVEL) - HALF) >
-                square(room);
+        prop.foot.x = prop.foot.x * (1 << LEVEL) - feet.x;
+        prop.foot.z = prop.foot.z * (1 << LEVEL) - feet.z;
+        clear = !is_in_the_way(shape, prop, place.heading);
     }
     free(placed.items);
     free(near);
@@ -135,7 +159,7 @@ static bool find_footing(const land *shape, outlook *place) {
         tried.x += scaled(step * 12, cosine(step * ONE * 3 / 8));
         tried.z += scaled(step * 12, sine(step * ONE * 3 / 8));
         tried.height = land_height(shape, tried.x, tried.z, 0);
-        if ((tried.height > METRE / 2 || !land_has(shape, KILN_TERRAIN_WATER)) && is_clear(shape, tried)) {
+        if (is_gentle(shape, tried) && is_clear(shape, tried)) {
             *place = tried;
             return true;
         }

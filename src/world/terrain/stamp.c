@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    TUFT_RADIUS = CM(21),
+
     TUFT_LEVELS = 2
 };
 
@@ -110,18 +110,18 @@ void stamp_foliage(stamp *made, kiln_ivec3 centre, int radius, int half_height, 
         stamp_blob(made, centre, radius * 9 / 8, half_height * 9 / 8, PERCENT(50), ink);
         return;
     }
-    stamp_blob(made, centre, radius * 3 / 4, half_height * 3 / 4, PERCENT(25), ink);
+    stamp_blob(made, centre, radius * 3 / 4, half_height * 3 / 4, PERCENT(40), ink);
     dice thrown = {hash_cell(0, centre.x, centre.y, centre.z)};
-    for (int tufts = 3 + radius * (radius + half_height) * 5 / (4 * TUFT_RADIUS * TUFT_RADIUS); tufts > 0;
-         tufts--) {
+    int tuft = CLAMP(radius / 4, CM(12), CM(20));
+    for (int tufts = 3 + radius * (radius + half_height) / (tuft * tuft); tufts > 0; tufts--) {
         int32_t angle = roll(&thrown, 0, ONE), rise = roll(&thrown, PERCENT(-80), ONE);
-        int32_t out = roll(&thrown, PERCENT(70), PERCENT(92));
+        int32_t out = roll(&thrown, PERCENT(72), PERCENT(100));
         int across = scaled(scaled(radius, out), whole_root(square(ONE) - square(rise)));
         kiln_ivec3 at = {centre.x + scaled(across, cosine(angle)),
                          centre.y + scaled(scaled(half_height, out), rise),
                          centre.z + scaled(across, sine(angle))};
-        int size = roll(&thrown, TUFT_RADIUS * 3 / 4, TUFT_RADIUS * 3 / 2);
-        stamp_blob(made, at, size, size * 5 / 8, PERCENT(70), ink);
+        int size = roll(&thrown, tuft * 3 / 4, tuft * 3 / 2);
+        stamp_blob(made, at, size, size * 5 / 8, PERCENT(85), ink);
     }
 }
 

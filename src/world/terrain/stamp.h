@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "world/terrain/canvas.h"
-#include "world/terrain/noise.h"
+#include "world/terrain/fixed.h"
 
 /// Sculptors measure in 16ths of a cell of level 0, from the foot of the thing.
 enum {
