@@ -37,6 +37,18 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
   add_dependencies(products kiln_program)
 endif()
 
+# A sanitized build is only for the CPU tests.
+if(NOT KILN_SANITIZE)
+  include(cmake/library.cmake)
+  include(cmake/install.cmake)
+  add_subdirectory(examples/c)
+  foreach(example headless sdl_window)
+    set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples/c)
+    target_link_libraries(${example} PRIVATE kiln_options kiln_warnings)
+    add_dependencies(products ${example})
+  endforeach()
+endif()
+
 if(KILN_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,19 +1,16 @@
 #include "support/vox_builder.h"
 
 #include "formats/vox/write.h"
-#include "voxel/materials.h"
+#include "kiln/engine.h"
+#include "kiln/world.h"
 #include "voxel/model.h"
 
 #include <glob.h>
 #include <math.h>
 
-static kiln_status save(kiln_model *model, const char *path, kiln_model_report *report) {
-    return vox_write(model, builtin_materials, KILN_BUILTIN_MATERIALS, path, report);
-}
-
 static kiln_model *round_trip(kiln_model *model, kiln_model_report *report) {
     const char *path = scratch_path("Tüv trip.VOX");
-    assert_ok(save(model, path, report));
+    assert_ok(kiln_model_save(model, NULL, path, report));
     kiln_model *loaded;
     assert_ok(kiln_model_load(path, &loaded));
     return loaded;
@@ -86,8 +83,10 @@ TEST(other_materials_become_the_nearest_kind_in_their_own_colour) {
     assert_ok(kiln_model_create((kiln_ivec3){5, 1, 1}, (kiln_cell[]){1, 2, 3, 4, 5}, &model));
     assert_ok(vox_write(model, table, 6, path, &report));
     assert_fails(vox_write(model, table, 5, path, &report), KILN_ERROR_ARGUMENT, "material 5 is not defined");
-    assert_fails(save(model, scratch_path("a.obj"), &report), KILN_ERROR_ARGUMENT, "ends in .vox");
-    assert_fails(save(model, scratch_path("absent/a.vox"), &report), KILN_ERROR_IO, "absent/a.vox");
+    assert_fails(kiln_model_save(model, NULL, scratch_path("a.obj"), &report), KILN_ERROR_ARGUMENT,
+                 "ends in .vox");
+    assert_fails(kiln_model_save(model, NULL, scratch_path("absent/a.vox"), &report), KILN_ERROR_IO,
+                 "absent/a.vox");
     assert_ok(kiln_model_load(path, &loaded));
     for (int x = 0; x < 5; x++)
         assert_int_equal(kiln_model_get(loaded, (kiln_ivec3){x, 0, 0}), expected[x]);
@@ -129,6 +128,41 @@ TEST(too_many_colours_are_merged_within_each_material) {
     kiln_model_release(loaded);
 }
 
+static void keep_warning(void *kept, kiln_log_level level, const char *message) {
+    if (level == KILN_LOG_WARNING)
+        snprintf(kept, 256, "%s", message);
+}
+
+TEST(a_wide_box_of_a_world_is_exported) {
+    char warning[256] = "";
+    kiln_engine *engine;
+    kiln_world *world;
+    assert_ok(kiln_engine_create(&(kiln_engine_desc){.threads = 1, .log = keep_warning, .log_user = warning},
+                                 &engine));
+    assert_ok(kiln_world_open(engine, &(kiln_world_desc){.terrain.kind = KILN_TERRAIN_FLAT}, &world));
+    kiln_material_desc gold = *kiln_material_get(engine, KILN_METAL);
+    memcpy(gold.name, "gold", sizeof "gold");
+    gold.color = (kiln_color){1, 0.5F, 0};
+    kiln_material material;
+    assert_ok(kiln_material_define(engine, &gold, &material));
+    assert_ok(kiln_world_set(world, (kiln_ivec3){299, 1, 0}, material));
+    for (int x = 0; x < 300; x++)
+        assert_ok(kiln_world_set(world, (kiln_ivec3){x, 0, 0}, kiln_cell_paint(KILN_WOOD, x)));
+
+    const char *path = scratch_path("export.vox");
+    kiln_model *box, *loaded;
+    assert_ok(kiln_world_copy(world, (kiln_box){{-301, -2, 0}, {300, 2, 3}}, &box));
+    assert_fails(kiln_model_save(box, NULL, path, NULL), KILN_ERROR_ARGUMENT, "save with the engine");
+    assert_ok(kiln_model_save(box, engine, path, NULL));
+    assert_non_null(strstr(warning, "302 colours were merged"));
+    assert_ok(kiln_model_load(path, &loaded));
+    assert_int_equal(kiln_model_describe(loaded).voxels, 601 * 2 * 3 + 301);
+    assert_int_equal(kiln_model_get(loaded, (kiln_ivec3){600, 3, 0}), kiln_cell_paint(KILN_METAL, 0xFFBC00));
+    kiln_model_release(box);
+    kiln_model_release(loaded);
+    kiln_engine_destroy(engine);
+}
+
 TEST(a_model_past_the_limit_is_refused) {
     model_grid grid;
     assert_ok(model_grid_init(&grid, (kiln_ivec3){1024, 1024, 320}));
@@ -136,8 +170,7 @@ TEST(a_model_past_the_limit_is_refused) {
         grid.cells[i].uniform = KILN_STONE;
     kiln_model *model;
     assert_ok(model_from_grid(&grid, &model));
-    assert_fails(save(model, scratch_path("huge.vox"), &(kiln_model_report){0}), KILN_ERROR_LIMIT,
-                 "in parts");
+    assert_fails(kiln_model_save(model, NULL, scratch_path("huge.vox"), NULL), KILN_ERROR_LIMIT, "in parts");
     kiln_model_release(model);
 }
 
@@ -158,7 +191,7 @@ static void assert_same_grid(const model_grid *a, const model_grid *b) {
 
 /// Releases the model.
 static void check_exact_trip(kiln_model *model) {
-    kiln_model *loaded = round_trip(model, &(kiln_model_report){0});
+    kiln_model *loaded = round_trip(model, NULL);
     kiln_model_info before = kiln_model_describe(model), after = kiln_model_describe(loaded);
     assert_int_equal(after.frames, before.frames);
     assert_memory_equal(&after.origin, &before.origin, sizeof before.origin);
@@ -203,6 +236,7 @@ int main(void) {
         cmocka_unit_test(an_empty_model_comes_back_empty),
         cmocka_unit_test(other_materials_become_the_nearest_kind_in_their_own_colour),
         cmocka_unit_test(too_many_colours_are_merged_within_each_material),
+        cmocka_unit_test(a_wide_box_of_a_world_is_exported),
         cmocka_unit_test(a_model_past_the_limit_is_refused),
         cmocka_unit_test(an_animation_that_grows_past_one_object_comes_back_exactly),
         cmocka_unit_test(every_corpus_file_comes_back_exactly),
