@@ -1,0 +1,111 @@
+#include "app/client.h"
+
+#include "app/config.h"
+#include "app/file_kinds.h"
+#include "app/panels.h"
+#include "kiln/render.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+static const picture_size USUAL_PICTURE = {1280, 720};
+
+static bool create_engine(client *host) {
+    const settings *set = &host->settings;
+    file_path cache, shaders = set->shaders;
+    if (*shaders.text && !path_exists(shaders.text))
+        return REFUSE("%s: there is no such folder of shaders; check KILN_SHADERS", shaders.text);
+    bool watch_shaders = *shaders.text || (host->interactive && find_shader_sources(&shaders));
+    bool has_cache = user_path(FOLDER_CACHE, "", &cache);
+    if (has_cache)
+        make_folders_for(cache.text);
+    kiln_engine_desc desc = {.threads = set->threads,
+                             .device = *set->device.text ? set->device.text : NULL,
+                             .level_size = set->level_size,
+                             .validate = set->validate,
+                             .gpu_memory_limit = (size_t)set->gpu_memory << 20,
+                             .shader_folder = watch_shaders ? shaders.text : NULL,
+                             .cache_folder = has_cache ? cache.text : NULL,
+                             .log = report_log,
+                             .log_user = &host->errors_logged};
+    return succeeded(kiln_engine_create(&desc, &host->engine));
+}
+
+static bool apply_view_settings(const client *host) {
+    const settings *set = &host->settings;
+    kiln_view view = kiln_view_get(host->engine);
+    view.mode = (kiln_view_mode)set->mode;
+    view.levels = set->levels;
+    view.shadows = set->shadows;
+    CHECK(kiln_view_set(host->engine, &view));
+    kiln_sky sky = kiln_sky_get(host->engine);
+    sky.hour = set->hour;
+    CHECK(kiln_sky_set(host->engine, &sky));
+    kiln_camera camera = kiln_camera_get(host->engine);
+    camera.fov = set->fov > 0 ? set->fov : camera.fov;
+    return succeeded(kiln_camera_set(host->engine, &camera));
+}
+
+static void apply_screen_settings(client *host) {
+    const settings *set = &host->settings;
+    picture_size size = set->size.width > 0 ? set->size : USUAL_PICTURE;
+    host->screen.width = host->screen.render_width = size.width;
+    host->screen.height = host->screen.render_height = size.height;
+    host->show_hud =
+        setting_given(set, &set->hud) ? set->hud : host->interactive || host->mode->hud_in_pictures;
+    host->show_overlay = set->overlay;
+}
+
+bool client_open(client *host, const options *given, bool interactive) {
+    const char *path = given->operands[0];
+    *host = (client){.settings = given->settings, .interactive = interactive};
+    const file_kind *kind = file_kind_of(path);
+    if (!kind)
+        return false;
+    host->mode = kind->mode;
+    message_add(&host->title, "%s%sKiln", path ? path_name(path) : "", path ? " - " : "");
+    CHECK(kiln_input_create(&host->input));
+    CHECK(kiln_hud_create(&host->hud));
+    if (!config_read(given->values[OPTION_CONFIG], &host->settings, host->input) ||
+        !controls_bind(host->input, host->mode->controls | CONTROLS_COMMON) || !create_engine(host) ||
+        !apply_view_settings(host))
+        return false;
+    apply_screen_settings(host);
+    host->state = calloc(1, host->mode->state_size);
+    if (!host->state)
+        return REFUSE("out of memory");
+    return host->mode->open(host, host->state, path) && client_update(host, 0);
+}
+
+int client_close(client *host, bool well) {
+    if (host->state)
+        well = host->mode->close(host, host->state) && well;
+    free(host->state);
+    kiln_engine_destroy(host->engine);
+    kiln_hud_destroy(host->hud);
+    kiln_input_destroy(host->input);
+    if (host->settings.validate && host->errors_logged > 0)
+        well = REFUSE("validation failed, with %d errors", host->errors_logged);
+    return well ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+bool client_update(client *host, double seconds) {
+    host->seconds += seconds;
+    return host->mode->update(host, host->state, seconds);
+}
+
+bool client_draw_hud(client *host) {
+    kiln_hud_begin(host->hud, host->screen.width, host->screen.height);
+    return (!host->show_hud || host->show_help || host->mode->hud(host, host->state)) &&
+           (!host->show_overlay || draw_overlay(host)) && (!host->show_help || draw_help(host)) &&
+           (!host->interactive || draw_notice(host));
+}
+
+void client_notify(client *host, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(host->notice.text, sizeof host->notice.text, format, arguments);
+    va_end(arguments);
+    const double glance_seconds = 1.5, letters_a_second = 20;
+    host->notice_until = host->seconds + glance_seconds + length / letters_a_second;
+}

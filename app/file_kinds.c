@@ -1,0 +1,23 @@
+#include "app/file_kinds.h"
+
+static const file_kind default_world = {.mode = &sandbox_mode};
+static const file_kind kinds[] = {
+
+    {".vox", "model", &viewer_mode, describe_model},
+};
+
+const file_kind *file_kind_of(const char *path) {
+    if (!path)
+        return &default_world;
+    message known = {0};
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        if (path_has_extension(path, kinds[i].extension))
+            return &kinds[i];
+        message_add(&known, "%sa %s (%s)", i ? " or " : "", kinds[i].name, kinds[i].extension);
+    }
+    if (path_exists(path))
+        report(KILN_LOG_ERROR, "%s: Kiln does not open this kind of file; give it %s", path, known.text);
+    else
+        report(KILN_LOG_ERROR, "%s: there is no such file", path);
+    return NULL;
+}

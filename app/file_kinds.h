@@ -1,0 +1,24 @@
+/// The files that the program opens, told apart by their extensions.
+#ifndef KILN_APP_FILE_KINDS_H
+#define KILN_APP_FILE_KINDS_H
+
+#include "app/client.h"
+
+#include <cJSON.h>
+
+typedef struct file_kind {
+    const char *extension;
+    const char *name; ///< The "kind" that `kiln info` gives.
+    const mode *mode;
+    bool (*describe)(const char *path, cJSON *facts);
+} file_kind;
+
+/// NULL, with a report, for a file of no known kind. A NULL `path` is the default world.
+const file_kind *file_kind_of(const char *path);
+
+extern const mode sandbox_mode, viewer_mode;
+
+bool describe_model(const char *path, cJSON *facts);
+bool describe_save(const char *path, cJSON *facts);
+
+#endif

@@ -1,0 +1,113 @@
+#include "app/commands.h"
+#include "app/file_kinds.h"
+#include "kiln/save.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_DEVICES = 32
+};
+
+static void add_triple(cJSON *facts, const char *name, double x, double y, double z) {
+    cJSON_AddItemToObject(facts, name, cJSON_CreateDoubleArray((double[]){x, y, z}, 3));
+}
+
+static void add_cell(cJSON *facts, const char *name, kiln_ivec3 cell) {
+    add_triple(facts, name, cell.x, cell.y, cell.z);
+}
+
+bool describe_model(const char *path, cJSON *facts) {
+    kiln_model *model;
+    CHECK(kiln_model_load(path, &model));
+    kiln_model_info info = kiln_model_describe(model);
+    kiln_model_release(model);
+    const double metres = 1.0 / KILN_CELLS_PER_METRE;
+    cJSON_AddNumberToObject(facts, "voxels", (double)info.voxels);
+    add_cell(facts, "size", info.size);
+    add_triple(facts, "metres", info.size.x * metres, info.size.y * metres, info.size.z * metres);
+    add_cell(facts, "origin", info.origin);
+    cJSON_AddNumberToObject(facts, "frames", info.frames);
+    return true;
+}
+
+static bool describe_system(cJSON *facts) {
+    kiln_device_info devices[MAX_DEVICES];
+    size_t count;
+    CHECK(kiln_device_list(devices, LENGTH(devices), &count));
+    cJSON_AddStringToObject(facts, "kind", "system");
+    cJSON_AddStringToObject(facts, "version", kiln_version());
+    cJSON_AddBoolToObject(facts, "display", kiln_window_available());
+    cJSON *list = cJSON_AddArrayToObject(facts, "gpus");
+    for (size_t i = 0; i < count; i++) {
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddStringToObject(entry, "name", devices[i].name);
+        cJSON_AddBoolToObject(entry, "software", devices[i].software);
+        cJSON_AddNumberToObject(entry, "memoryMiB", (double)(devices[i].memory_bytes >> 20));
+        cJSON_AddItemToArray(list, entry);
+    }
+    return true;
+}
+
+static bool describe_file(const char *path, cJSON *facts) {
+    const file_kind *kind = file_kind_of(path);
+    if (!kind)
+        return false;
+    cJSON_AddStringToObject(facts, "kind", kind->name);
+    return kind->describe(path, facts);
+}
+
+static void print_plain_value(const cJSON *value) {
+    if (cJSON_IsNumber(value))
+        printf("%.12g", value->valuedouble);
+    else if (cJSON_IsBool(value))
+        fputs(cJSON_IsTrue(value) ? "yes" : "no", stdout);
+    else if (cJSON_IsString(value))
+        fputs(value->valuestring, stdout);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): facts nest two deep.
+static void print_plain(const cJSON *facts, int indent) {
+    enum {
+        NAME_COLUMNS = 16
+    };
+    for (const cJSON *fact = facts->child; fact; fact = fact->next) {
+        if (cJSON_IsObject(fact) || cJSON_IsObject(fact->child)) {
+            if (fact->string)
+                printf("%*s%s\n", indent, "", fact->string);
+            print_plain(fact, fact->string ? indent + 2 : indent);
+            continue;
+        }
+        printf("%*s%-*s", indent, "", NAME_COLUMNS - indent, fact->string);
+        print_plain_value(fact);
+        for (const cJSON *part = fact->child; part; part = part->next) {
+            print_plain_value(part);
+            fputs(part->next ? ", " : "", stdout);
+        }
+        putchar('\n');
+    }
+}
+
+/// A command that only prints has nothing to lose by ending here, and no fact goes missing unnoticed.
+static void *allocate_or_exit(size_t size) {
+    void *block = malloc(size);
+    if (!block) {
+        report(KILN_LOG_ERROR, "out of memory");
+        exit(EXIT_FAILURE);
+    }
+    return block;
+}
+
+int command_info(const options *given) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_or_exit, free});
+    cJSON *facts = cJSON_CreateObject();
+    bool described = given->operands[0] ? describe_file(given->operands[0], facts) : describe_system(facts);
+    if (described && given->given[OPTION_JSON]) {
+        char *text = cJSON_PrintUnformatted(facts);
+        puts(text);
+        cJSON_free(text);
+    } else if (described) {
+        print_plain(facts, 0);
+    }
+    cJSON_Delete(facts);
+    return described ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,127 @@
+#include "app/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_FRAME = 10000000,
+    MAX_FPS = 1000,
+    USUAL_FPS = 30
+};
+
+#define VALUE(name, letter, id, form, help) \
+    { name, letter, POPT_ARG_STRING, NULL, id, help, form }
+#define FLAG(name, letter, id, help) \
+    { name, letter, POPT_ARG_NONE, NULL, id, help, NULL }
+
+static const struct poptOption every_option[] = {
+    VALUE("output", 'o', OPTION_OUTPUT, "OUT", "The picture: name.png, or name.####.png for one a frame"),
+    VALUE("size", 0, OPTION_SIZE, "WxH", "The size of the window or picture"),
+    VALUE("seed", 0, OPTION_SEED, "N", "Which world to generate"),
+    VALUE("frames", 0, OPTION_FRAMES, "A-B", "The frames to draw, from 0, both included"),
+    VALUE("seconds", 0, OPTION_SECONDS, "S", "How long to run"),
+    VALUE("fps", 0, OPTION_FPS, "N", "Frames a second; 30 by default"),
+    VALUE("set", 0, OPTION_SET, "NAME=VALUE", "Changes a setting"),
+    VALUE("config", 0, OPTION_CONFIG, "FILE", "Reads this file instead of ~/.config/kiln/config.ini"),
+    VALUE("threads", 0, OPTION_THREADS, "N", "Worker threads; one a core by default"),
+    VALUE("device", 0, OPTION_DEVICE, "NAME", "Part of the name of the GPU to use"),
+    VALUE("scene", 0, OPTION_SCENE, "FILE", "A .vox model to trace as well"),
+    FLAG("list", 0, OPTION_LIST, "Names the benchmarks"),
+    FLAG("json", 0, OPTION_JSON, "Writes JSON"),
+    FLAG("help", 'h', OPTION_HELP, "Shows this help"),
+    FLAG("version", 0, OPTION_VERSION, "Shows the version"),
+};
+
+static bool set_named(settings *all, char *assignment) {
+    char *equals = strchr(assignment, '=');
+    if (!equals)
+        return REFUSE("--set %s: use --set NAME=VALUE", assignment);
+    *equals = '\0';
+    return settings_set(all, FROM_FLAG, "--set", assignment, equals + 1);
+}
+
+static bool take_option(options *parsed, option_id id) {
+    static const char *const shorthands[OPTION_END] = {[OPTION_SIZE] = "--size",
+                                                       [OPTION_SEED] = "--seed",
+                                                       [OPTION_THREADS] = "--threads",
+                                                       [OPTION_DEVICE] = "--device"};
+    free(parsed->values[id]);
+    char *value = parsed->values[id] = poptGetOptArg(parsed->parser);
+    parsed->given[id] = true;
+    if (shorthands[id])
+        return settings_set(&parsed->settings, FROM_FLAG, shorthands[id], shorthands[id] + 2, value);
+    return id != OPTION_SET || set_named(&parsed->settings, value);
+}
+
+static bool read_frame_numbers(const char *text, frame_range *range) {
+    double ends[2];
+    bool single = parse_numbers(text, "", ends, 1);
+    bool valid = single || parse_numbers(text, "-", ends, 2);
+    double first = valid ? ends[0] : -1, last = valid ? ends[!single] : -1;
+    if (first < 0 || last < first || last > MAX_FRAME || first != floor(first) || last != floor(last))
+        return REFUSE("--frames cannot be '%s'; use A-B, whole numbers from 0 to %d with A at most B", text,
+                      MAX_FRAME);
+    range->first = (int)first;
+    range->last = (int)last;
+    return true;
+}
+
+static bool read_frame_range(options *parsed) {
+    const char *fps = parsed->values[OPTION_FPS], *duration = parsed->values[OPTION_SECONDS];
+    frame_range *range = &parsed->frames;
+    range->fps = USUAL_FPS;
+    if (fps && !(parse_numbers(fps, "", &range->fps, 1) && range->fps >= 1 && range->fps <= MAX_FPS))
+        return REFUSE("--fps cannot be '%s'; use a number from 1 to %d", fps, MAX_FPS);
+    if (duration && parsed->given[OPTION_FRAMES])
+        return REFUSE("--frames and --seconds both say how long to run; give one of them");
+    if (!duration)
+        return !parsed->given[OPTION_FRAMES] || read_frame_numbers(parsed->values[OPTION_FRAMES], range);
+    double seconds;
+    if (!parse_numbers(duration, "", &seconds, 1) || seconds <= 0 || seconds * range->fps > MAX_FRAME)
+        return REFUSE("--seconds cannot be '%s'; use a number above 0 and up to %.0f", duration,
+                      floor(MAX_FRAME / range->fps));
+    range->last = (int)fmax(round(seconds * range->fps) - 1, 0);
+    return true;
+}
+
+bool options_parse(options *parsed, unsigned taken, int count, const char **arguments) {
+    static const char *no_operands[] = {NULL};
+    *parsed = (options){.operands = no_operands};
+    settings_init(&parsed->settings);
+    for (size_t i = 0, used = 0; i < LENGTH(every_option); i++)
+        if ((taken | TAKES(HELP) | TAKES(VERSION)) >> every_option[i].val & 1)
+            parsed->table[used++] = every_option[i];
+    parsed->parser = poptGetContext("kiln", count, arguments, parsed->table, POPT_CONTEXT_NO_EXEC);
+    if (!parsed->parser)
+        return REFUSE("out of memory");
+
+    for (int id; (id = poptGetNextOpt(parsed->parser)) != -1;) {
+        if (id < 0)
+            return REFUSE("%s: %s; --help lists this command's options",
+                          poptBadOption(parsed->parser, POPT_BADOPTION_NOALIAS), poptStrerror(id));
+        if (!take_option(parsed, (option_id)id))
+            return false;
+    }
+    if (poptPeekArg(parsed->parser))
+        parsed->operands = poptGetArgs(parsed->parser);
+    while (parsed->operands[parsed->operand_count])
+        parsed->operand_count++;
+    return read_frame_range(parsed);
+}
+
+void options_free(options *parsed) {
+    for (size_t i = 0; i < LENGTH(parsed->values); i++)
+        free(parsed->values[i]);
+    poptFreeContext(parsed->parser);
+}
+
+void options_print_help(const options *parsed, FILE *out) {
+    for (const struct poptOption *option = parsed->table; option->longName; option++) {
+        message form = {0};
+        if (option->shortName)
+            message_add(&form, "-%c, ", option->shortName);
+        message_add(&form, "--%s %s", option->longName, option->argDescrip ? option->argDescrip : "");
+        fprintf(out, "  %-20s %s\n", form.text, option->descrip);
+    }
+}

@@ -1,0 +1,53 @@
+/// The command line.
+#ifndef KILN_APP_OPTIONS_H
+#define KILN_APP_OPTIONS_H
+
+#include "app/settings.h"
+
+#include <popt.h>
+
+typedef enum option_id {
+    OPTION_OUTPUT = 1,
+    OPTION_SIZE,
+    OPTION_SEED,
+    OPTION_FRAMES,
+    OPTION_SECONDS,
+    OPTION_FPS,
+    OPTION_SET,
+    OPTION_CONFIG,
+    OPTION_THREADS,
+    OPTION_DEVICE,
+    OPTION_SCENE,
+    OPTION_LIST,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_END,
+} option_id;
+
+#define TAKES(name) (1U << OPTION_##name)
+
+/// Frame n shows the time n / fps. Both ends are included.
+typedef struct frame_range {
+    int first, last;
+    double fps;
+} frame_range;
+
+typedef struct options {
+    settings settings;     ///< From flags and the environment.
+    const char **operands; ///< Ends with NULL.
+    int operand_count;
+    char *values[OPTION_END]; ///< The last value of each option that has one; otherwise NULL.
+    bool given[OPTION_END];
+    frame_range frames;
+    poptContext parser;
+    struct poptOption table[OPTION_END];
+} options;
+
+/// `taken` is a set of TAKES() bits, and `arguments[0]` is skipped. Free the options even if this fails.
+bool options_parse(options *parsed, unsigned taken, int count, const char **arguments);
+void options_free(options *parsed);
+
+void options_print_help(const options *parsed, FILE *out);
+
+#endif

@@ -1,0 +1,59 @@
+#include "app/picture.h"
+
+#include "app/panels.h"
+#include "kiln/render.h"
+
+#include <time.h>
+
+enum {
+    GPU_SAMPLES = 16,
+    SOFTWARE_SAMPLES = 4
+};
+
+static bool draw_scene(const client *host, kiln_image **image) {
+    kiln_device_info device;
+    CHECK(kiln_engine_device(host->engine, &device));
+    kiln_view view = kiln_view_get(host->engine), without_brush = view;
+    without_brush.brush.shape = KILN_BRUSH_NONE;
+    kiln_render_desc desc = {
+        .width = host->screen.width, .height = host->screen.height, .frames = host->settings.samples};
+    // The other views hold data, which averaging would blur.
+    if (desc.frames == 0 && view.mode == KILN_VIEW_SHADED)
+        desc.frames = device.software ? SOFTWARE_SAMPLES : GPU_SAMPLES;
+    CHECK(kiln_view_set(host->engine, host->interactive ? &without_brush : &view));
+    bool drawn = succeeded(kiln_render(host->engine, &desc, image));
+    return succeeded(kiln_view_set(host->engine, &view)) && drawn;
+}
+
+static bool add_hud(client *host, kiln_image *image) {
+    host->meter.stats = kiln_engine_stats(host->engine);
+    if (!client_draw_hud(host))
+        return false;
+    kiln_hud_draw(host->hud, image);
+    return true;
+}
+
+bool picture_save(client *host, const char *path) {
+    kiln_image *image = NULL;
+    bool saved = draw_scene(host, &image) && (host->interactive || add_hud(host, image)) &&
+                 succeeded(kiln_image_save(image, path));
+    if (image)
+        kiln_image_destroy(image);
+    return saved;
+}
+
+bool picture_save_screenshot(client *host, file_path *path) {
+    char moment[32];
+    struct tm local;
+    strftime(moment, sizeof moment, "%Y-%m-%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
+    file_path folder;
+    if (!user_path(FOLDER_DATA, "screenshots/", &folder))
+        *folder.text = '\0';
+    else
+        make_folders_for(folder.text);
+    path_format(path, "%skiln-%s.png", folder.text, moment);
+    for (int copy = 2; path_exists(path->text); copy++)
+        if (!path_format(path, "%skiln-%s-%d.png", folder.text, moment, copy))
+            return REFUSE("%s: the folder's path is too long", folder.text);
+    return picture_save(host, path->text);
+}

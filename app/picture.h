@@ -1,0 +1,13 @@
+/// Stills, for `kiln render` and for screenshots.
+#ifndef KILN_APP_PICTURE_H
+#define KILN_APP_PICTURE_H
+
+#include "app/client.h"
+
+/// Draws the scene at the size of the client's screen. In a window, the HUD and the brush are left out.
+bool picture_save(client *host, const char *path);
+
+/// Saves a picture under a new name in the user's folder of screenshots.
+bool picture_save_screenshot(client *host, file_path *path);
+
+#endif

@@ -1,0 +1,106 @@
+#include "app/commands.h"
+#include "app/panels.h"
+#include "app/picture.h"
+#include "app/view_keys.h"
+
+#include <math.h>
+
+/// After a longer stall the game slows down, rather than leaping to where the player did not steer it.
+static const double LONGEST_STEP_SECONDS = 0.25;
+
+static bool pressed(const client *host, const char *action) {
+    return kiln_input_action(host->input, action).pressed;
+}
+
+/// For what the desktop may refuse, which is no reason to stop.
+static void try_to(client *host, kiln_status status) {
+    if (status != KILN_OK)
+        client_notify(host, "%s", kiln_error());
+}
+
+static void take_screenshot(client *host) {
+    file_path path;
+    if (picture_save_screenshot(host, &path)) {
+        report(KILN_LOG_INFO, "saved a screenshot as %s", path.text);
+        client_notify(host, "Saved %s", path.text);
+    } else {
+        client_notify(host, "No screenshot: %s", kiln_error());
+    }
+}
+
+static void handle_mouse(client *host, kiln_window *window) {
+    kiln_action click = kiln_input_action(host->input, "capture_mouse");
+    host->click_spent &= click.down && !click.pressed;
+    if (!host->wants_mouse || pressed(host, "release_mouse")) {
+        try_to(host, kiln_window_capture_mouse(window, false));
+    } else if (click.pressed && !host->screen.mouse_captured) {
+        kiln_status status = kiln_window_capture_mouse(window, true);
+        host->click_spent = status == KILN_OK;
+        try_to(host, status);
+    }
+}
+
+static void handle_common_keys(client *host, kiln_window *window) {
+    host->show_help =
+        (host->show_help != control_flipped(host->input, "help")) && !pressed(host, "release_mouse");
+    host->show_hud ^= control_flipped(host->input, "hud");
+    host->show_overlay ^= control_flipped(host->input, "overlay");
+    host->finished |= pressed(host, "quit");
+    if (control_flipped(host->input, "fullscreen"))
+        try_to(host, kiln_window_set_fullscreen(window, !host->screen.fullscreen));
+    if (pressed(host, "screenshot"))
+        take_screenshot(host);
+    handle_mouse(host, window);
+}
+
+static bool run_frame(client *host, kiln_window *window) {
+    host->screen = kiln_window_poll(window);
+    host->finished |= host->screen.closing;
+    double seconds = fmin(host->screen.seconds, LONGEST_STEP_SECONDS);
+    meter_observe(host, host->screen.seconds);
+    handle_common_keys(host, window);
+    return handle_view_keys(host, window, seconds) && client_update(host, seconds) && client_draw_hud(host) &&
+           succeeded(kiln_window_present(window, host->hud));
+}
+
+static bool run_window(client *host, double time_limit) {
+    const settings *set = &host->settings;
+    kiln_window_desc desc = {.title = host->title.text,
+                             .width = set->size.width,
+                             .height = set->size.height,
+                             .fullscreen = set->fullscreen,
+                             .no_vsync = !set->vsync,
+                             .render_scale = set->scale,
+                             .input = host->input};
+    kiln_window *window;
+    CHECK(kiln_window_open(host->engine, &desc, &window));
+    try_to(host, kiln_window_capture_mouse(window, host->wants_mouse));
+    bool well = true;
+    for (double elapsed = 0; well && !host->finished && !stop_requested() && elapsed < time_limit;) {
+        well = run_frame(host, window);
+        elapsed += host->screen.seconds;
+    }
+    kiln_window_close(window);
+    return well;
+}
+
+static bool show_picture_instead(client *host) {
+    report(KILN_LOG_INFO, "there is no display, so Kiln draws a picture instead of opening a window");
+    file_path path;
+    if (!picture_save_screenshot(host, &path))
+        return false;
+    printf("The picture is at %s\n", path.text);
+    return true;
+}
+
+int command_play(const options *given) {
+    bool interactive = kiln_window_available();
+    if (interactive)
+        catch_stop_requests();
+    double time_limit =
+        given->given[OPTION_SECONDS] ? (given->frames.last + 1) / given->frames.fps : INFINITY;
+    client host;
+    bool well = client_open(&host, given, interactive) &&
+                (interactive ? run_window(&host, time_limit) : show_picture_instead(&host));
+    return client_close(&host, well);
+}

@@ -1,0 +1,36 @@
+/// Digging and building: the brush, the materials at hand, undo and redo.
+#ifndef KILN_APP_SANDBOX_BUILDER_H
+#define KILN_APP_SANDBOX_BUILDER_H
+
+#include "app/sandbox/player.h"
+
+enum {
+    HOTBAR_SLOTS = 9
+};
+
+typedef struct builder {
+    kiln_cell slots[HOTBAR_SLOTS];
+    int slot;
+    int size; ///< On a fixed ladder of widths.
+    bool cube;
+    bool in_stroke;
+    double until_repeat;
+    bool has_target; ///< Something solid is under the crosshair and within reach.
+    bool has_edited;
+} builder;
+
+builder builder_start(void);
+
+/// An edit that fails is shown to the player, who can go on.
+bool builder_update(client *host, kiln_world *world, const player *person, builder *tools, double seconds);
+
+/// In cells; always odd.
+int builder_width(const builder *tools);
+
+/// The action that chooses a slot.
+key_label builder_slot_action(int slot);
+
+/// The crosshair and the hotbar.
+bool draw_hotbar(const client *host, const builder *tools);
+
+#endif

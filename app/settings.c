@@ -1,0 +1,210 @@
+#include "app/settings.h"
+
+#include "kiln/render.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum value_kind {
+    SWITCH,
+    WHOLE,
+    SEED,
+    REAL,
+    CHOICE,
+    POINT,
+    SIZE,
+    TEXT
+} value_kind;
+
+typedef struct setting {
+    const char *name;
+    size_t offset;
+    value_kind kind;
+    const char *initial; ///< NULL leaves zero.
+    const char *help;
+    double low, high;
+    const char *const *choices;
+} setting;
+
+const char *const view_mode_names[] = {"shaded", "level", "normals", "steps", NULL};
+const char *const terrain_names[] = {"hills", "flat", "empty", NULL};
+
+enum {
+    WORLD_METRES = KILN_CELL_LIMIT / KILN_CELLS_PER_METRE
+};
+
+#define FIELD(name) #name, offsetof(settings, name)
+
+static const setting table[] = {
+    {FIELD(pos), POINT, NULL, "Where the eye starts, in metres", .low = -WORLD_METRES, .high = WORLD_METRES},
+    {FIELD(yaw), REAL, NULL, "Radians; 0 looks along -z, and more turns left", .low = -1000, .high = 1000},
+    {FIELD(pitch), REAL, NULL, "Radians; more looks up", .low = -1.6, .high = 1.6},
+    {FIELD(fov), REAL, NULL, "The vertical field of view, in radians", .low = 0.01, .high = 3},
+    {FIELD(hour), REAL, "10", "The time of day", .low = 0, .high = 24},
+    {FIELD(mode), CHOICE, "shaded", "What pixels show", .choices = view_mode_names},
+    {FIELD(levels), WHOLE, NULL, "Clipmap levels; each doubles the view", .low = 1, .high = KILN_MAX_LEVELS},
+    {FIELD(shadows), SWITCH, "on", .help = "Sun shadows"},
+    {FIELD(walk), SWITCH, NULL, .help = "Start walking (on) or flying (off)"},
+    {FIELD(autowalk), SWITCH, "off", .help = "Move forward with no key held"},
+    {FIELD(seed), SEED, "1", "Which world to generate", .low = 0, .high = UINT32_MAX},
+    {FIELD(terrain), CHOICE, "hills", "What to generate", .choices = terrain_names},
+    {FIELD(size), SIZE, NULL, "Of the window or picture", .low = 1, .high = KILN_MAX_IMAGE_SIDE},
+    {FIELD(samples), WHOLE, NULL, "Frames averaged for a picture", .low = 1, .high = KILN_MAX_RENDER_FRAMES},
+    {FIELD(hud), SWITCH, NULL, .help = "Show the HUD"},
+    {FIELD(overlay), SWITCH, "off", .help = "Show timings, memory and streaming"},
+    {FIELD(fullscreen), SWITCH, "off", .help = "Fill the screen"},
+    {FIELD(vsync), SWITCH, "on", .help = "Wait for the display"},
+    {FIELD(scale), REAL, NULL, "A fixed share of the window's size to trace at", .low = 0.1, .high = 1},
+    {FIELD(sensitivity), REAL, "1", "How fast the mouse and the stick turn", .low = 0.01, .high = 100},
+    {FIELD(invert), SWITCH, "off", .help = "Pushing forward looks down"},
+    {FIELD(threads), WHOLE, "0", "Worker threads; 0 for one a core", .low = 0, .high = 256},
+    {FIELD(device), TEXT, NULL, .help = "Part of the name of the GPU to use"},
+    {FIELD(level_size), WHOLE, NULL, "Voxels along a clipmap level, a power of two", .low = 256,
+     .high = 2048},
+    {FIELD(gpu_memory), WHOLE, NULL, "The most GPU memory to use, in MiB", .low = 1, .high = 1 << 20},
+    {FIELD(shaders), TEXT, NULL, .help = "A folder of shader sources to reload as they change"},
+    {FIELD(validate), SWITCH, "off", .help = "Run under Vulkan's validation layer, and fail if it speaks"},
+};
+_Static_assert(LENGTH(table) <= MAX_SETTINGS, "every setting has a source");
+
+bool parse_numbers(const char *text, const char *separators, double *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]))
+            return false;
+        text = end + strspn(end, " \t");
+        if (i + 1 < count && (!*text || !strchr(separators, *text++)))
+            return false;
+    }
+    return !*text;
+}
+
+static bool parse_in_range(const setting *entry, const char *text, double *numbers, int count) {
+    if (!parse_numbers(text, entry->kind == SIZE ? "xX" : ",", numbers, count))
+        return false;
+    bool whole = entry->kind != REAL && entry->kind != POINT;
+    for (int i = 0; i < count; i++)
+        if (numbers[i] < entry->low || numbers[i] > entry->high || (whole && numbers[i] != floor(numbers[i])))
+            return false;
+    return true;
+}
+
+static int find_choice(const char *const *choices, const char *text) {
+    for (int i = 0; choices[i]; i++)
+        if (strcasecmp(choices[i], text) == 0)
+            return i;
+    return -1;
+}
+
+static bool parse_numeric(const setting *entry, const char *text, void *field) {
+    double n[3];
+    if (!parse_in_range(entry, text, n, entry->kind == POINT ? 3 : entry->kind == SIZE ? 2 : 1))
+        return false;
+    if (entry->kind == POINT)
+        *(kiln_vec3 *)field = (kiln_vec3){n[0], n[1], n[2]};
+    else if (entry->kind == SIZE)
+        *(picture_size *)field = (picture_size){(int)n[0], (int)n[1]};
+    else if (entry->kind == SEED)
+        *(uint32_t *)field = (uint32_t)n[0];
+    else if (entry->kind == WHOLE)
+        *(int *)field = (int)n[0];
+    else
+        *(double *)field = n[0];
+    return true;
+}
+
+static bool parse_value(const setting *entry, const char *text, settings *all) {
+    static const char *const off_and_on[] = {"off", "on", "0", "1", "false", "true", "no", "yes", NULL};
+    void *field = (char *)all + entry->offset;
+    switch (entry->kind) {
+    case SWITCH: {
+        int choice = find_choice(off_and_on, text);
+        *(bool *)field = choice % 2 == 1;
+        return choice >= 0;
+    }
+    case CHOICE:
+        return (*(int *)field = find_choice(entry->choices, text)) >= 0;
+    case TEXT:
+        return path_format(field, "%s", text);
+    default:
+        return parse_numeric(entry, text, field);
+    }
+}
+
+static void describe_values(const setting *entry, message *values) {
+    static const char *const forms[] = {
+        [SWITCH] = "on or off",
+        [WHOLE] = "a whole number",
+        [SEED] = "a whole number",
+        [REAL] = "a number",
+        [CHOICE] = "one of",
+        [POINT] = "x,y,z, each",
+        [SIZE] = "WxH, each a whole number",
+        [TEXT] = "a name",
+    };
+    message_add(values, "%s", forms[entry->kind]);
+    if (entry->high > entry->low)
+        message_add(values, " from %.10g to %.10g", entry->low, entry->high);
+    for (int i = 0; entry->choices && entry->choices[i]; i++)
+        message_add(values, "%s %s", i ? "," : "", entry->choices[i]);
+}
+
+void settings_init(settings *all) {
+    *all = (settings){0};
+    for (size_t i = 0; i < LENGTH(table); i++)
+        if (table[i].initial)
+            parse_value(&table[i], table[i].initial, all);
+}
+
+bool settings_set(settings *all, setting_source source, const char *where, const char *name,
+                  const char *value) {
+    size_t index = 0;
+    while (index < LENGTH(table) && strcasecmp(table[index].name, name) != 0)
+        index++;
+    if (index == LENGTH(table))
+        return REFUSE("%s: there is no setting called '%s'; 'kiln --help' lists them", where, name);
+    settings changed = *all;
+    if (!parse_value(&table[index], value, &changed)) {
+        message values = {0};
+        describe_values(&table[index], &values);
+        return REFUSE("%s: %s cannot be '%s'; use %s", where, table[index].name, value, values.text);
+    }
+    changed.sources[index] = source;
+    if (source >= all->sources[index])
+        *all = changed;
+    return true;
+}
+
+bool settings_read_environment(settings *all) {
+    for (size_t i = 0; i < LENGTH(table); i++) {
+        char variable[64];
+        snprintf(variable, sizeof variable, "KILN_%s", table[i].name);
+        for (char *letter = variable; *letter; letter++)
+            *letter = (char)toupper((unsigned char)*letter);
+        const char *value = getenv(variable);
+        if (value && *value && !settings_set(all, FROM_ENVIRONMENT, variable, table[i].name, value))
+            return false;
+    }
+    return true;
+}
+
+bool setting_given(const settings *all, const void *field) {
+    for (size_t i = 0; i < LENGTH(table); i++)
+        if ((const char *)all + table[i].offset == field)
+            return all->sources[i] != FROM_DEFAULT;
+    return false;
+}
+
+void settings_print_help(FILE *out) {
+    for (size_t i = 0; i < LENGTH(table); i++) {
+        message values = {0};
+        describe_values(&table[i], &values);
+        if (table[i].initial)
+            message_add(&values, "; %s by default", table[i].initial);
+        fprintf(out, "  %-12s %s (%s)\n", table[i].name, table[i].help, values.text);
+    }
+}

@@ -1,0 +1,33 @@
+/// The geometry of cameras that a person steers.
+#ifndef KILN_APP_STEERING_H
+#define KILN_APP_STEERING_H
+
+#include "app/client.h"
+#include "kiln/render.h"
+
+#include <math.h>
+
+static inline double clamp(double value, double low, double high) {
+    return fmin(fmax(value, low), high);
+}
+
+/// `from` plus `amount` times `direction`.
+static inline kiln_vec3 along(kiln_vec3 from, kiln_vec3 direction, double amount) {
+    return (kiln_vec3){from.x + direction.x * amount, from.y + direction.y * amount,
+                       from.z + direction.z * amount};
+}
+
+static inline double dot(kiln_vec3 a, kiln_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+kiln_vec3 camera_right(const kiln_camera *camera);
+kiln_vec3 camera_up(const kiln_camera *camera);
+
+/// Turns by the look actions and, if `by_mouse`, by the mouse. `gain` scales both.
+void camera_steer(const client *host, kiln_camera *camera, bool by_mouse, double gain, double seconds);
+
+/// Takes the yaw and the pitch from the settings, where the user has given them.
+void camera_apply_angles(const settings *set, kiln_camera *camera);
+
+#endif

@@ -1,0 +1,86 @@
+#include "app/system.h"
+
+#include <libgen.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool path_format(file_path *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path->text, sizeof path->text, format, arguments);
+    va_end(arguments);
+    return length >= 0 && (size_t)length < sizeof path->text;
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool user_path(user_folder folder, const char *name, file_path *path) {
+    static const struct {
+        const char *variable, *in_home;
+    } folders[] = {
+        [FOLDER_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
+        [FOLDER_DATA] = {"XDG_DATA_HOME", ".local/share"},
+        [FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+    };
+    const char *chosen = getenv(folders[folder].variable), *home = getenv("HOME");
+    if (chosen && chosen[0] == '/')
+        return path_format(path, "%s/kiln/%s", chosen, name);
+    return home && *home && path_format(path, "%s/%s/kiln/%s", home, folders[folder].in_home, name);
+}
+
+void make_folders_for(const char *path) {
+    file_path folder;
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
+        if (path_format(&folder, "%.*s", (int)(slash - path), path))
+            mkdir(folder.text, 0700);
+}
+
+bool find_shader_sources(file_path *folder) {
+    file_path program = {0}, cache;
+    if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) <= 0)
+        return false;
+    char *build = dirname(program.text);
+    return path_format(&cache, "%s/CMakeCache.txt", build) && path_exists(cache.text) &&
+           path_format(folder, "%s/shaders", dirname(build)) && path_exists(folder->text);
+}
+
+void quieten_drivers(void) {
+    // Mesa's layer for ordering GPUs looks for a Wayland desktop, and complains where there can be none.
+    if (!getenv("XDG_RUNTIME_DIR"))
+        setenv("NODEVICE_SELECT", "1", 0);
+}
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number) {
+    stop_signal = number;
+}
+
+void catch_stop_requests(void) {
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
+}
+
+bool stop_requested(void) {
+    return stop_signal != 0;
+}

@@ -1,0 +1,45 @@
+/// What the program asks of the operating system: its folders, and being told to stop.
+#ifndef KILN_APP_SYSTEM_H
+#define KILN_APP_SYSTEM_H
+
+#include "app/report.h"
+
+typedef struct file_path {
+    char text[4096];
+} file_path;
+
+/// False, with no report, if it is too long.
+bool path_format(file_path *path, const char *format, ...) PRINTF_LIKE(2);
+
+bool path_exists(const char *path);
+
+/// In any case. `extension` starts with its dot.
+bool path_has_extension(const char *path, const char *extension);
+
+/// The part after the last slash.
+const char *path_name(const char *path);
+
+typedef enum user_folder {
+    FOLDER_CONFIG,
+    FOLDER_DATA,
+    FOLDER_CACHE
+} user_folder;
+
+/// A path inside Kiln's part of an XDG folder. False, with no report, for a user with no home.
+bool user_path(user_folder folder, const char *name, file_path *path);
+
+/// Creates the folders that lead to a file. A failure shows when the file is written.
+void make_folders_for(const char *path);
+
+/// The shader sources beside the folder that this program was built in, if they are there.
+bool find_shader_sources(file_path *folder);
+
+/// Keeps system libraries from printing errors about things that Kiln does not need. Call it before any
+/// thread starts.
+void quieten_drivers(void);
+
+/// From now on, Ctrl-C and its like set stop_requested(). A second one ends the program at once.
+void catch_stop_requests(void);
+bool stop_requested(void);
+
+#endif
