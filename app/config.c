@@ -16,30 +16,43 @@ typedef struct config_reader {
     kiln_input *input;
 } config_reader;
 
-/// Counts lines for the messages, and drops indentation, which inih would take to continue a value.
+static char *refuse_line(config_reader *reader, const char *reason) {
+    reader->refused = true;
+    report(KILN_LOG_ERROR, "%s:%d: %s", reader->path, reader->line, reason);
+    return NULL;
+}
+
+/// Gives any line end as '\n', and the no-break spaces of pasted text as spaces.
+static int read_byte(FILE *file) {
+    int byte = fgetc(file);
+    if (byte != '\r' && byte != 0xC2)
+        return byte;
+    int next = fgetc(file);
+    if (next != (byte == '\r' ? '\n' : 0xA0))
+        ungetc(next, file);
+    return byte == '\r' ? '\n' : next == 0xA0 ? ' ' : byte;
+}
+
+/// Counts lines for the messages. Drops comments, and indentation, which inih would take to continue a value.
 static char *read_line(char *line, int capacity, void *user) {
     config_reader *reader = user;
-    long start = ftell(reader->file);
-    if (reader->refused || !fgets(line, capacity, reader->file))
+    if (reader->refused || feof(reader->file) || ferror(reader->file))
         return NULL;
     reader->line++;
-    if (start >= 0 && ftell(reader->file) - start != (long)strlen(line)) {
-        reader->refused = true;
-        report(KILN_LOG_ERROR, "%s:%d: this is not UTF-8 text; save the file as UTF-8", reader->path,
-               reader->line);
-        return NULL;
+    int length = 0;
+    bool in_comment = false, after_space = true;
+    for (int byte; (byte = read_byte(reader->file)) != '\n' && byte != EOF;) {
+        if (byte == '\0')
+            return refuse_line(reader, "this is not UTF-8 text; save the file as UTF-8");
+        in_comment |= after_space && (byte == '#' || byte == ';');
+        after_space = byte == ' ' || byte == '\t';
+        if (in_comment || (after_space && length == 0))
+            continue;
+        if (length == capacity - 2)
+            return refuse_line(reader, "the line is too long");
+        line[length++] = (char)byte;
     }
-    bool cut = !strchr(line, '\n') && !feof(reader->file);
-    size_t indent = strspn(line, " \t");
-    memmove(line, line + indent, strlen(line + indent) + 1);
-    if (cut && *line != '#' && *line != ';') {
-        reader->refused = true;
-        report(KILN_LOG_ERROR, "%s:%d: the line is longer than %d bytes", reader->path, reader->line,
-               capacity - 2);
-        return NULL;
-    }
-    for (int skipped = 0; cut && skipped != '\n' && skipped != EOF;)
-        skipped = fgetc(reader->file);
+    line[length] = '\0';
     return line;
 }
 

@@ -7,8 +7,8 @@
 ///   chords    Ctrl+Z, Ctrl+Shift+Z, Alt+Return, Shift+Wheel Up. A chord's letter follows the user's layout,
 ///             and a chord hides the bindings of its key that have fewer modifiers
 ///   mouse     Mouse Left, Mouse Middle, Mouse Right, Mouse 4, Mouse 5, Wheel Up, Wheel Down
-///   gamepad   Pad A, B, X, Y, Back, Start, LB, RB, LT, RT, Up, Down, Left, Right, LeftStick, RightStick;
-///             Pad LeftStick Up, Down, Left, Right, and the same for RightStick
+///   gamepad   Pad A, B, X, Y, Back, Start, LB, RB, LT, RT, Up, Down, Left, Right;
+///             Pad LeftStick Up, Down, Left, Right, Click, and the same for RightStick
 #ifndef KILN_INPUT_H
 #define KILN_INPUT_H
 
