@@ -1,6 +1,7 @@
 #include "app/client.h"
 
 #include "app/config.h"
+#include "app/engine_setup.h"
 #include "app/file_kinds.h"
 #include "app/panels.h"
 #include "kiln/render.h"
@@ -16,18 +17,9 @@ static bool create_engine(client *host) {
     if (*shaders.text && !path_exists(shaders.text))
         return REFUSE("%s: there is no such folder of shaders; check KILN_SHADERS", shaders.text);
     bool watch_shaders = *shaders.text || (host->interactive && find_shader_sources(&shaders));
-    bool has_cache = user_path(FOLDER_CACHE, "", &cache);
-    if (has_cache)
-        make_folders_for(cache.text);
-    kiln_engine_desc desc = {.threads = set->threads,
-                             .device = *set->device.text ? set->device.text : NULL,
-                             .level_size = set->level_size,
-                             .validate = set->validate,
-                             .gpu_memory_limit = (size_t)set->gpu_memory << 20,
-                             .shader_folder = watch_shaders ? shaders.text : NULL,
-                             .cache_folder = has_cache ? cache.text : NULL,
-                             .log = report_log,
-                             .log_user = &host->errors_logged};
+    kiln_engine_desc desc = engine_desc_for(set, &cache);
+    desc.shader_folder = watch_shaders ? shaders.text : NULL;
+    desc.log_user = &host->errors_logged;
     return succeeded(kiln_engine_create(&desc, &host->engine));
 }
 

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,8 @@ static const command commands[] = {
      SCENE_OPTIONS | TIME_OPTIONS | TAKES(OUTPUT)},
     {"info", "[FILE]", "Says what a file holds; with no file, lists the GPUs", command_info, 0, 1,
      TAKES(JSON)},
+    {"bench", "[NAME...]", "Runs benchmarks", command_bench, 0, INT_MAX,
+     ENGINE_OPTIONS | TAKES(SCENE) | TAKES(LIST) | TAKES(JSON)},
 };
 
 static const command *find_command(const char *name) {

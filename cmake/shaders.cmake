@@ -8,7 +8,7 @@ function(kiln_add_shaders target)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name})
     configure_file(${PROJECT_SOURCE_DIR}/cmake/shader.c.in ${stem}.c @ONLY)
     add_custom_command(OUTPUT ${stem}.inc
-      COMMAND ${GLSLC} --target-env=vulkan1.2 -O -Werror -I ${PROJECT_SOURCE_DIR}/shaders -mfmt=num
+      COMMAND ${GLSLC} --target-env=vulkan1.2 -O -Werror -I ${PROJECT_SOURCE_DIR}/shaders -I ${PROJECT_SOURCE_DIR} -mfmt=num
               -MD -MF ${stem}.d -o ${stem}.inc ${source}
       DEPENDS ${source} DEPFILE ${stem}.d COMMENT "Compiling shader ${name}" VERBATIM)
     target_sources(${target} PRIVATE ${stem}.c ${stem}.inc)

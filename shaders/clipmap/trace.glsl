@@ -94,14 +94,8 @@ void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, ino
 bool trace_object(int index, vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
     gpu_affine to_grid = Objects(scene.objects).at[index].to_grid;
     gpu_grid grid = Objects(scene.objects).at[index].grid;
-    direction = turn(to_grid, direction);
     Walk walk;
-    walk.rising = rising_axes(direction);
-    walk.speed = speed_of(direction);
-    walk.slowness = 1 / walk.speed;
-    walk_place(walk, grid, transform(to_grid, origin));
-    walk_enter(walk, grid.bounds);
-    float end = min(min3(crossings_of(walk, far_corner(walk, grid.bounds))), reach);
+    float end = min(walk_start(walk, grid, transform(to_grid, origin), turn(to_grid, direction)), reach);
     if (!walk_grid(walk, grid, end, opaque_only, hit.steps))
         return false;
     hit.object = index;

@@ -96,6 +96,25 @@ ivec3 align_down(ivec3 position, int shift) {
     return position & -(1 << FRACTION_BITS + shift);
 }
 
+// Steps out of the box that runs from the current cell down to `corner`.
+void walk_leave(inout Walk walk, ivec3 corner) {
+    walk.crossings = crossings_of(walk, intBitsToFloat(corner));
+    walk.distance = min3(walk.crossings);
+    bvec3 tied = equal(walk.crossings, vec3(walk.distance));
+    bvec3 leaves = bvec3(tied.x, tied.y && !tied.x, !tied.x && !tied.y);
+    walk.position = mix(clamp(floatBitsToInt(walk_point(walk)), corner, walk.position), corner - 1, leaves);
+}
+
+// Starts a ray, given in the grid's cells. Returns the distance at which it leaves the grid.
+float walk_start(out Walk walk, gpu_grid grid, vec3 origin, vec3 direction) {
+    walk.rising = rising_axes(direction);
+    walk.speed = speed_of(direction);
+    walk.slowness = 1 / walk.speed;
+    walk_place(walk, grid, origin);
+    walk_enter(walk, grid.bounds);
+    return min3(crossings_of(walk, far_corner(walk, grid.bounds)));
+}
+
 // Walks until a cell stops the ray, or the next cell would begin at `end` or later.
 bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inout uint steps) {
     if (!(walk.distance < end))
@@ -138,12 +157,8 @@ bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inou
             }
         }
 
-        walk.crossings = crossings_of(walk, intBitsToFloat(corner));
-        walk.distance = min3(walk.crossings);
+        walk_leave(walk, corner);
         if (!(walk.distance < end))
             return false;
-        bvec3 tied = equal(walk.crossings, vec3(walk.distance));
-        bvec3 leaves = bvec3(tied.x, tied.y && !tied.x, !tied.x && !tied.y);
-        walk.position = mix(clamp(floatBitsToInt(walk_point(walk)), corner, position), corner - 1, leaves);
     }
 }

@@ -6,11 +6,13 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -77,6 +79,41 @@ double platform_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void platform_sleep(double seconds) {
+    if (seconds > 0)
+        nanosleep(&(struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)},
+                  NULL);
+}
+
+kiln_status platform_program(char **path) {
+    *path = realpath("/proc/self/exe", NULL);
+    return *path ? KILN_OK : FAIL(KILN_ERROR_IO, "cannot find the running program: %s", strerror(errno));
+}
+
+kiln_status platform_run(const char *const *arguments, char *output, size_t size) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL(KILN_ERROR_IO, "%s: cannot run it: %s", arguments[0], strerror(errno));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    pid_t child;
+    int error = posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    size_t length = 0;
+    for (ssize_t count; (count = read(ends[0], output + length, size - 1 - length)) > 0;)
+        length += (size_t)count;
+    output[length] = 0;
+    close(ends[0]);
+    if (error != 0)
+        return FAIL(KILN_ERROR_IO, "%s: cannot run it: %s", arguments[0], strerror(error));
+    int result;
+    if (waitpid(child, &result, 0) != child || result != 0)
+        return FAIL(KILN_ERROR_IO, "%s failed", arguments[0]);
+    return KILN_OK;
 }
 
 static kiln_status read_open_file(FILE *file, const char *path, size_t limit, uint8_t **bytes, size_t *size) {

@@ -34,6 +34,15 @@ bool platform_names_display(void);
 /// A steady clock, for measuring. No result may depend on it.
 double platform_seconds(void);
 
+void platform_sleep(double seconds);
+
+/// The path of the running program. The caller frees it.
+kiln_status platform_program(char **path);
+
+/// Runs a program, with no shell, and collects up to `size - 1` bytes of its standard output as a string.
+/// `arguments` starts with its path and ends with NULL. Fails unless it exits with 0.
+kiln_status platform_run(const char *const *arguments, char *output, size_t size);
+
 /// Reads a whole file of at most `limit` bytes, and adds a NUL after it. The caller frees `bytes`.
 kiln_status file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size);
 

@@ -199,3 +199,7 @@ kiln_status objects_finish(objects *drawn, gpu_scene *scene) {
     scene->objects = drawn->buffer.address + node_bytes;
     return KILN_OK;
 }
+
+const gpu_object *objects_record(const objects *drawn, size_t index) {
+    return &drawn->records.items[index];
+}

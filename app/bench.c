@@ -1,0 +1,13 @@
+#include "bench/bench.h"
+#include "app/commands.h"
+#include "app/engine_setup.h"
+
+int command_bench(const options *given) {
+    file_path cache;
+    return bench_main(&(bench_options){.names = given->operands,
+                                       .name_count = (size_t)given->operand_count,
+                                       .scene = given->values[OPTION_SCENE],
+                                       .json = given->given[OPTION_JSON],
+                                       .list = given->given[OPTION_LIST],
+                                       .engine = engine_desc_for(&given->settings, &cache)});
+}

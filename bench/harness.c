@@ -1,0 +1,146 @@
+#include "bench/harness.h"
+
+#include "base/maths.h"
+
+#include <cJSON.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const bench_group bench_start;
+extern const bench_group bench_trace;
+extern const bench_group bench_world;
+
+static const bench_group *const groups[] = {
+    &bench_start,
+    &bench_trace,
+    &bench_world,
+};
+
+static bool selects(const char *given, const char *name) {
+    size_t length = strlen(given);
+    if (length > 2 && strcmp(given + length - 2, ".*") == 0)
+        length -= 2;
+    return strncmp(given, name, length) == 0 && (name[length] == 0 || name[length] == '.');
+}
+
+bool bench_wants(const bench *session, const char *name) {
+    for (size_t i = 0; i < session->options->name_count; i++)
+        if (selects(session->options->names[i], name))
+            return true;
+    return session->options->name_count == 0;
+}
+
+static bool wants_group(const bench *session, const bench_group *group) {
+    for (size_t i = 0; i < MAX_GROUP_NAMES && group->names[i]; i++)
+        if (bench_wants(session, group->names[i]))
+            return true;
+    return false;
+}
+
+static bool is_known(const char *given) {
+    const bench only = {.options = &(bench_options){.names = &given, .name_count = 1}};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (wants_group(&only, groups[i]))
+            return true;
+    return false;
+}
+
+static void add_figures(cJSON *object, const figure figures[MAX_FIGURES]) {
+    for (size_t i = 0; i < MAX_FIGURES; i++)
+        if (figures[i].name)
+            cJSON_AddNumberToObject(object, figures[i].name, figures[i].value);
+}
+
+static void print_result(const bench_result *result) {
+    bool is_rate = strstr(result->unit, "/s") != NULL;
+    printf("%-15s %-20s %9.5g %-8s", result->name, result->label, result->value, result->unit);
+    for (const figure *each = result->baselines; each < result->baselines + MAX_FIGURES; each++)
+        if (each->name)
+            printf("  %s %.5g (%.2fx)", each->name, each->value,
+                   is_rate ? result->value / each->value : each->value / result->value);
+    for (const figure *each = result->details; each < result->details + MAX_FIGURES; each++)
+        if (each->name)
+            printf("  %s=%.*g", each->name, each->value == floor(each->value) ? 15 : 4, each->value);
+    putchar('\n');
+    fflush(stdout);
+}
+
+void bench_report(bench *session, const bench_result *result) {
+    if (!session->options->json) {
+        print_result(result);
+        return;
+    }
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "name", result->name);
+    cJSON_AddStringToObject(object, "case", result->label);
+    cJSON_AddNumberToObject(object, "value", result->value);
+    cJSON_AddStringToObject(object, "unit", result->unit);
+    add_figures(cJSON_AddObjectToObject(object, "baselines"), result->baselines);
+    add_figures(object, result->details);
+    cJSON_AddItemToArray(session->results, object);
+}
+
+kiln_status bench_open_gpu(bench *session, int level_size, kiln_engine **engine) {
+    kiln_engine_desc desc = session->options->engine;
+    desc.level_size = level_size;
+    desc.shader_folder = NULL;
+    // The device is announced once, and not for every scene.
+    if (session->device.name[0] && !desc.validate)
+        desc.log = NULL;
+    TRY(kiln_engine_create(&desc, engine));
+    kiln_status status = kiln_engine_device(*engine, &session->device);
+    if (status != KILN_OK)
+        kiln_engine_destroy(*engine);
+    return status;
+}
+
+static int compare_values(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_values);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static kiln_status run_wanted(bench *session, cJSON *report) {
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (wants_group(session, groups[i]))
+            TRY(groups[i]->run(session));
+    if (!session->options->json)
+        return KILN_OK;
+    cJSON_AddStringToObject(report, "device", session->device.name[0] ? session->device.name : "CPU");
+    char *text = cJSON_Print(report);
+    if (!text)
+        return FAIL_MEMORY();
+    puts(text);
+    cJSON_free(text);
+    return KILN_OK;
+}
+
+int bench_main(const bench_options *options) {
+    for (size_t i = 0; i < options->name_count; i++) {
+        if (!is_known(options->names[i])) {
+            fprintf(stderr, "kiln: there is no benchmark called \"%s\"; --list names them\n",
+                    options->names[i]);
+            return 2;
+        }
+    }
+    bench session = {.options = options};
+    if (options->list) {
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            for (size_t k = 0; k < MAX_GROUP_NAMES && groups[i]->names[k]; k++)
+                if (bench_wants(&session, groups[i]->names[k]))
+                    puts(groups[i]->names[k]);
+        return 0;
+    }
+    cJSON *report = cJSON_CreateObject();
+    session.results = cJSON_AddArrayToObject(report, "results");
+    kiln_status status = session.results ? run_wanted(&session, report) : FAIL_MEMORY();
+    cJSON_Delete(report);
+    if (status != KILN_OK)
+        fprintf(stderr, "kiln: %s\n", kiln_error());
+    return status == KILN_OK ? 0 : 1;
+}

@@ -1,0 +1,49 @@
+/// What a benchmark uses to learn whether it is wanted and to report its figures.
+#ifndef KILN_BENCH_HARNESS_H
+#define KILN_BENCH_HARNESS_H
+
+#include "base/status.h"
+#include "bench/bench.h"
+
+typedef struct bench {
+    const bench_options *options;
+    kiln_device_info device; ///< Its name is empty until a benchmark opens a GPU.
+    struct cJSON *results;
+} bench;
+
+enum {
+    MAX_GROUP_NAMES = 8,
+    MAX_FIGURES = 8
+};
+
+/// Benchmarks that share their set-up. `run` is called if any of them is wanted.
+typedef struct bench_group {
+    const char *names[MAX_GROUP_NAMES];
+    kiln_status (*run)(bench *session);
+} bench_group;
+
+/// One with no name is left out.
+typedef struct figure {
+    const char *name;
+    double value;
+} figure;
+
+typedef struct bench_result {
+    const char *name;
+    const char *label; ///< The case.
+    double value;
+    const char *unit;              ///< "ms" for a time. A rate's ends in "/s".
+    figure baselines[MAX_FIGURES]; ///< In the same unit.
+    figure details[MAX_FIGURES];
+} bench_result;
+
+bool bench_wants(const bench *session, const char *name);
+void bench_report(bench *session, const bench_result *result);
+
+/// An engine with the command line's threads and device, and an open GPU. `level_size` may be 0.
+kiln_status bench_open_gpu(bench *session, int level_size, kiln_engine **engine);
+
+/// Sorts the values.
+double median(double *values, size_t count);
+
+#endif
