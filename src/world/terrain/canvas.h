@@ -40,7 +40,7 @@ static inline ink_row row_select(ink_row mask, ink_row chosen, ink_row otherwise
 
 /// A ready-made brick.
 typedef struct tile {
-
+    kiln_ivec3 at;   ///< In bricks, within the thing that it is part of.
     uint64_t rows;   ///< Bit y + 8z is set where a row is not all air.
     brick_slot slot; ///< The same cells packed, or air if they have not been.
     uint8_t inks[BRICK_CELLS];
@@ -56,6 +56,11 @@ typedef struct canvas {
     } bricks[CHUNK_BRICKS];
     uint8_t inks[CHUNK_BRICKS][BRICK_CELLS];
 } canvas;
+
+/// The cells of a canvas, measured from one of them.
+static inline kiln_box canvas_box_from(kiln_ivec3 at) {
+    return (kiln_box){{-at.x, -at.y, -at.z}, {CHUNK_SIDE - at.x, CHUNK_SIDE - at.y, CHUNK_SIDE - at.z}};
+}
 
 kiln_status inks_pack(const uint8_t inks[BRICK_CELLS], brick_slot *slot);
 

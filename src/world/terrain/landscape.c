@@ -27,9 +27,7 @@ static kiln_status draw_props(column *work, int32_t bottom) {
     for (size_t i = 0; i < work->placed.count; i++) {
         placed_prop prop = work->placed.items[i];
         kiln_ivec3 foot = {prop.foot.x, prop.foot.y - bottom, prop.foot.z};
-        kiln_box seen = {{-foot.x, -foot.y, -foot.z},
-                         {CHUNK_SIDE - foot.x, CHUNK_SIDE - foot.y, CHUNK_SIDE - foot.z}};
-        if (box_is_empty(box_intersect(seen, box_coarser(prop_bounds(prop.kind), level))))
+        if (box_is_empty(box_intersect(canvas_box_from(foot), box_coarser(prop_bounds(prop.kind), level))))
             continue;
         const stamp *made = NULL;
         TRY(props_get(work->store, prop.kind, prop.variant, level, &made));

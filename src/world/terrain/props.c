@@ -1,6 +1,7 @@
 #include "world/terrain/props.h"
 
 #include "base/status.h"
+#include "world/terrain/prune.h"
 
 /// One prop being sculpted. The dice must fall the same at every level.
 typedef struct sculptor {
@@ -154,13 +155,15 @@ static void sculpt_fern(sculptor *artist) {
     };
     for (int frond = 0; frond < FRONDS; frond++) {
         int height = roll(&artist->thrown, artist->height / 2, artist->height);
+        kiln_ivec3 last = {0, CM(-20), 0};
         for (int step = 0; step < STEPS; step++) {
             int32_t along = step * ONE / STEPS;
             int up = scaled(height + CM(10), sine(along * 3 / 8)) - CM(10),
                 width = scaled(CM(11), sine(along / 2));
             kiln_ivec3 at =
                 step_from((kiln_ivec3){0}, frond * GOLDEN_ANGLE, scaled(artist->height * 5 / 4, along), up);
-            stamp_limb(artist->made, at, at, CM(2), CM(2), artist->ink);
+            stamp_limb(artist->made, last, at, CM(2), CM(2), artist->ink);
+            last = at;
             if (step % 2 && step > STEPS / 3)
                 stamp_blob(artist->made, at, width + CM(2), CM(4), 0, artist->ink);
         }
@@ -295,7 +298,9 @@ static kiln_status sculpt(prop_kind kind, int variant, int level, stamp **made) 
     sculptor artist = {
         *made, {hash_cell(0, (int32_t)kind, variant, 0)}, sculpted_height(kind, variant), kinds[kind].ink};
     kinds[kind].sculpt(&artist);
-    kiln_status status = stamp_finish(*made);
+    kiln_status status = level == 0 ? stamp_prune(*made) : KILN_OK;
+    if (status == KILN_OK)
+        status = stamp_finish(*made);
     if (status != KILN_OK)
         stamp_destroy(*made);
     return status;

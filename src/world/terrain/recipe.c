@@ -27,6 +27,11 @@ enum {
     SAMPLES_OFFSET = NAME_OFFSET + KILN_MAX_GENERATOR_NAME + 1,
 };
 
+/// Chosen for the view that it gives seed 1.
+enum {
+    SEED_SALT = 6
+};
+
 static kiln_status check_range(const char *name, double value, double low, double high) {
     if (value >= low && value <= high)
         return KILN_OK;
@@ -110,7 +115,7 @@ kiln_status recipe_from_desc(const kiln_terrain_desc *desc, recipe *made) {
     bool custom = desc->kind == KILN_TERRAIN_CUSTOM;
     *made = (recipe){.kind = desc->kind,
                      .identity.seed = desc->seed,
-                     .shape = {.seed = hash_mix(desc->seed + 1),
+                     .shape = {.seed = hash_mix(desc->seed + SEED_SALT),
                                .features = KILN_TERRAIN_ALL_FEATURES & ~desc->without,
                                .tree_density = fixed_or_one(desc->tree_density, ONE),
                                .height_scale = fixed_or_one(desc->height_scale, ONE),

@@ -9,19 +9,21 @@ enum {
     TUFT_LEVELS = 2
 };
 
+static kiln_box bricks_around(kiln_box cells) {
+    cells.max = (kiln_ivec3){cells.max.x + 7, cells.max.y + 7, cells.max.z + 7};
+    return box_coarser(cells, BRICK_SHIFT);
+}
+
 kiln_status stamp_create(kiln_box bounds, int level, stamp **created) {
     stamp *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
-    int shift = level + BRICK_SHIFT;
     made->level = level;
-    made->first = (kiln_ivec3){bounds.min.x >> shift, bounds.min.y >> shift, bounds.min.z >> shift};
-    made->size = (kiln_ivec3){((bounds.max.x - 1) >> shift) - made->first.x + 1,
-                              ((bounds.max.y - 1) >> shift) - made->first.y + 1,
-                              ((bounds.max.z - 1) >> shift) - made->first.z + 1};
     made->cells = box_coarser(bounds, level);
-    made->directory =
-        calloc((size_t)made->size.x * (size_t)made->size.y * (size_t)made->size.z, sizeof(uint16_t));
+    made->bricks = bricks_around(made->cells);
+    kiln_ivec3 low = made->bricks.min, high = made->bricks.max;
+    made->directory = calloc((size_t)(high.x - low.x) * (size_t)(high.y - low.y) * (size_t)(high.z - low.z),
+                             sizeof(uint16_t));
     if (!made->directory) {
         free(made);
         return FAIL_MEMORY();
@@ -41,8 +43,12 @@ void stamp_destroy(stamp *made) {
 }
 
 static uint16_t *directory_entry(const stamp *made, int x, int y, int z) {
-    return &made->directory[x - made->first.x +
-                            made->size.x * (y - made->first.y + made->size.y * (z - made->first.z))];
+    kiln_ivec3 low = made->bricks.min, high = made->bricks.max;
+    return &made->directory[x - low.x + (high.x - low.x) * (y - low.y + (high.y - low.y) * (z - low.z))];
+}
+
+int stamp_tile_index(const stamp *made, kiln_ivec3 at) {
+    return box_contains(made->bricks, at) ? *directory_entry(made, at.x, at.y, at.z) - 1 : -1;
 }
 
 void stamp_cell(stamp *made, kiln_ivec3 cell, uint8_t ink) {
@@ -51,7 +57,7 @@ void stamp_cell(stamp *made, kiln_ivec3 cell, uint8_t ink) {
     uint16_t *entry = directory_entry(made, cell.x >> 3, cell.y >> 3, cell.z >> 3);
     if (!*entry) {
         if (made->status == KILN_OK)
-            made->status = ARRAY_PUSH(made->tiles, (tile){0});
+            made->status = ARRAY_PUSH(made->tiles, (tile){.at = {cell.x >> 3, cell.y >> 3, cell.z >> 3}});
         if (made->status != KILN_OK)
             return;
         *entry = (uint16_t)made->tiles.count;
@@ -87,20 +93,35 @@ void stamp_blob(stamp *made, kiln_ivec3 centre, int radius, int half_height, int
     }
 }
 
+/// Draws cells from one to the other, each sharing a face with the last.
+static void join_cells(stamp *made, kiln_ivec3 from, kiln_ivec3 to, uint8_t ink) {
+    for (; from.x != to.x; from.x += from.x < to.x ? 1 : -1)
+        stamp_cell(made, from, ink);
+    for (; from.z != to.z; from.z += from.z < to.z ? 1 : -1)
+        stamp_cell(made, from, ink);
+    for (; from.y != to.y; from.y += from.y < to.y ? 1 : -1)
+        stamp_cell(made, from, ink);
+    stamp_cell(made, to, ink);
+}
+
 void stamp_limb(stamp *made, kiln_ivec3 from, kiln_ivec3 to, int from_radius, int to_radius, uint8_t ink) {
     int size = 1 << (SCULPT_SHIFT + made->level);
     int length = whole_root(square(to.x - from.x) + square(to.y - from.y) + square(to.z - from.z));
     int steps = length * 2 / MAX(size, to_radius) + 1;
+    kiln_ivec3 last = cell_of(made, from);
     for (int step = 0; step <= steps; step++) {
         int32_t along = step * ONE / steps;
         kiln_ivec3 centre = {blend(from.x, to.x, along), blend(from.y, to.y, along),
                              blend(from.z, to.z, along)};
         int radius = blend(from_radius, to_radius, along);
-        // Near by, a twig stays joined to its tree. Far off, what is much thinner than a cell is left out.
         if (radius >= size)
             stamp_blob(made, centre, radius, radius, 0, ink);
-        else if (radius * 6 >= size || made->level == 0)
+        // Near by, a twig stays joined to its tree. Far off, what is much thinner than a cell is left out.
+        if (made->level == 0)
+            join_cells(made, last, cell_of(made, centre), ink);
+        else if (radius * 6 >= size)
             stamp_cell(made, cell_of(made, centre), ink);
+        last = cell_of(made, centre);
     }
 }
 
@@ -138,11 +159,7 @@ kiln_status stamp_finish(stamp *made) {
 }
 
 void stamp_draw(const stamp *made, kiln_ivec3 foot, canvas *drawn) {
-    kiln_box seen = {
-        {-foot.x >> 3, -foot.y >> 3, -foot.z >> 3},
-        {(CHUNK_SIDE + 7 - foot.x) >> 3, (CHUNK_SIDE + 7 - foot.y) >> 3, (CHUNK_SIDE + 7 - foot.z) >> 3}};
-    kiln_ivec3 first = made->first, size = made->size;
-    seen = box_intersect(seen, (kiln_box){first, {first.x + size.x, first.y + size.y, first.z + size.z}});
+    kiln_box seen = box_intersect(bricks_around(canvas_box_from(foot)), made->bricks);
     for (int z = seen.min.z; z < seen.max.z; z++)
         for (int y = seen.min.y; y < seen.max.y; y++)
             for (int x = seen.min.x; x < seen.max.x; x++) {

@@ -20,8 +20,8 @@ enum {
 typedef struct stamp {
     int level;
     kiln_box cells;
-    kiln_ivec3 first, size; ///< In bricks.
-    uint16_t *directory;    ///< For each brick, x fastest: 0, or one more than the index of its tile.
+    kiln_box bricks;
+    uint16_t *directory; ///< For each brick, x fastest: 0, or one more than the index of its tile.
     ARRAY(tile) tiles;
     kiln_status status; ///< The first failure in sculpting, after which nothing more is added.
 } stamp;
@@ -35,6 +35,9 @@ static inline kiln_box box_coarser(kiln_box box, int level) {
 /// What is sculpted outside `bounds`, in cells of level 0, is cut off.
 kiln_status stamp_create(kiln_box bounds, int level, stamp **created);
 void stamp_destroy(stamp *made);
+
+/// Of the tile at a place in bricks, or -1 if there is none.
+int stamp_tile_index(const stamp *made, kiln_ivec3 at);
 
 /// Sculpting never covers what is there already.
 void stamp_cell(stamp *made, kiln_ivec3 cell, uint8_t ink);
