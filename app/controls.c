@@ -61,7 +61,7 @@ static const control table[] = {
     {CONTROLS_COMMON, "screenshot", "F12", "Screenshot"},
     {CONTROLS_COMMON, "capture_mouse", "Mouse Left, Mouse Right", NULL},
     {CONTROLS_COMMON, "release_mouse", "Escape", "Release the mouse"},
-    {CONTROLS_COMMON, "quit", "Ctrl+Shift+Q", "Quit"},
+    {CONTROLS_COMMON, "quit", "Alt+Q", "Quit"},
 };
 
 bool controls_bind(kiln_input *input, unsigned groups) {

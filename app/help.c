@@ -7,7 +7,8 @@ enum {
     MAX_ROWS = 40,
     CELL_BYTES = 64,
     HINT_SECONDS = 12,
-    HELP_TEXT_SIZE = 15
+    HELP_TEXT_SIZE = 15,
+    SMALLEST_TEXT_SIZE = 6
 };
 enum {
     LABEL,
@@ -73,7 +74,8 @@ static message layer_of(const help_table *table, int first_row, int last_row, in
 
 static bool shrink_to_fit(const kiln_hud *hud, kiln_text_desc *desc, const char *text) {
     kiln_extent room = kiln_hud_extent(hud), needed;
-    for (; desc->size > 6; desc->size--) {
+    for (int size = HELP_TEXT_SIZE; size >= SMALLEST_TEXT_SIZE; size--) {
+        desc->size = size;
         CHECK(kiln_hud_measure(hud, desc, text, &needed));
         if (needed.width <= room.width && needed.height <= room.height)
             break;
@@ -86,7 +88,7 @@ bool draw_help(client *host) {
     fill_table(host->input, &table);
     message heading = layer_of(&table, 0, 0, LABEL, GAMEPAD);
     kiln_text_desc text = {.anchor = KILN_ANCHOR_CENTRE,
-                           .size = HELP_TEXT_SIZE,
+
                            .color = COLOR_ACCENT,
                            .background = COLOR_PANEL | 0xF0};
     if (!shrink_to_fit(host->hud, &text, heading.text))

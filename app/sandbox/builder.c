@@ -4,6 +4,7 @@ static const int widths[] = {1, 3, 5, 9, 13, 17, 25, 33, 49, 65, 97, 129};
 
 enum {
     USUAL_SIZE = 5,
+    LARGEST_SIZE = LENGTH(widths) - 1,
     REACH_METRES = 64,
     /// More than the default character's box can touch.
     BODY_CELLS = 12 * 32 * 12,
@@ -33,8 +34,8 @@ static void choose_tools(const kiln_input *input, builder *tools, const kiln_hit
             tools->slot = slot;
     int steps = control_steps(input, "previous_material", "next_material") % HOTBAR_SLOTS;
     tools->slot = (tools->slot + steps + HOTBAR_SLOTS) % HOTBAR_SLOTS;
-    tools->size = (int)clamp(tools->size + control_steps(input, "brush_smaller", "brush_larger"), 0,
-                             LENGTH(widths) - 1);
+    tools->size =
+        (int)clamp(tools->size + control_steps(input, "brush_smaller", "brush_larger"), 0, LARGEST_SIZE);
     tools->cube ^= control_flipped(input, "brush_shape");
     if (target->found && kiln_input_action(input, "pick").pressed)
         tools->slots[tools->slot] = target->value;

@@ -48,7 +48,7 @@ kiln_status sound_append(kiln_sound *sound, speaker_order order, const float *sa
     TRY(ARRAY_RESERVE(sound->samples, sound->samples.count + frames * to));
     float *added = sound->samples.items + sound->samples.count;
     for (size_t side = 0; side < to; side++) {
-        float weights[KILN_MAX_SOUND_CHANNELS];
+        float weights[KILN_MAX_SOUND_CHANNELS] = {0};
         find_weights(sound->info.channels, order, (int)side, weights);
         for (size_t frame = 0; frame < frames; frame++) {
             float sum = 0;
