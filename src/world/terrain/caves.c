@@ -7,6 +7,7 @@
 /// In cells of level 0.
 enum {
     STRIDE = 40,
+    NARROWEST = 42, ///< A radius that leaves headroom between hollows, however rough they are.
     CHAMBER_RADIUS = 112,
     WALL = 22,          ///< The thickness of the rock that lines a hollow.
     ROUGHNESS = 14,     ///< The most that noise moves a wall.
@@ -53,7 +54,7 @@ static bool find_mouth(digger *work, hollow *mouth) {
     int32_t best_rise = 4 * KILN_CELLS_PER_METRE;
     mouth->radius = 0;
     for (int attempt = 0; attempt < 10; attempt++) {
-        hollow tried = {.radius = roll(&work->thrown, 42, 54)};
+        hollow tried = {.radius = roll(&work->thrown, NARROWEST, NARROWEST + 12)};
         tried.floor.x = roll(&work->thrown, 0, CAVE_SPACING);
         tried.floor.z = roll(&work->thrown, 0, CAVE_SPACING);
         land_spot spot = land_spot_at(work->shape, work->x + tried.floor.x, work->z + tried.floor.z);
@@ -94,9 +95,11 @@ static void dig(digger *work, hollow at, int deepest) {
         int32_t roof = ground_over(work, at.floor) - at.floor.y, room = (roof - WALL) * 5 / 8;
         if (at.depth > MOUTH_DEPTH) {
             bool chamber = at.depth % 14 < 3;
-            at.radius = blend(at.radius, chamber ? CHAMBER_RADIUS : roll(&work->thrown, 34, 52), PERCENT(65));
+            at.radius =
+                blend(at.radius, chamber ? CHAMBER_RADIUS : roll(&work->thrown, NARROWEST, NARROWEST + 14),
+                      PERCENT(65));
             at.radius = MIN(at.radius, room);
-            if (at.radius < 34 || !is_within_reach(at.floor))
+            if (at.radius < NARROWEST || !is_within_reach(at.floor))
                 return;
         }
         if (at.depth >= MOUTH_DEPTH / 2) {
@@ -109,9 +112,6 @@ static void dig(digger *work, hollow at, int deepest) {
 }
 
 int cave_plan(const land *shape, int64_t column, int64_t row, hollow hollows[CAVE_HOLLOWS]) {
-    enum {
-        FORK = 15
-    };
     digger work = {shape,
                    column * CAVE_SPACING,
                    row * CAVE_SPACING,
@@ -121,9 +121,9 @@ int cave_plan(const land *shape, int64_t column, int64_t row, hollow hollows[CAV
     if (!find_mouth(&work, &hollows[0]))
         return 0;
     dig(&work, hollows[0], GALLERY_DEPTH);
-    if (work.count <= FORK)
+    if (work.count <= FORK_DEPTH)
         return 0;
-    hollow branch = hollows[FORK];
+    hollow branch = hollows[FORK_DEPTH];
     branch.heading += roll(&work.thrown, 0, 2) ? ONE / 5 : -ONE / 5;
     branch.grade = 0;
     dig(&work, branch, GALLERY_DEPTH);
@@ -161,10 +161,9 @@ void caves_find(caves *found, const land *shape, plot area) {
     found->count = 0;
     if (!land_has(shape, KILN_TERRAIN_CAVES) || area.level >= CAVE_LEVELS)
         return;
-    int near = OVERREACH + INFLUENCE, far = plot_width(area) + near;
-    for (int64_t row = floor_divide(area.z - near, CAVE_SPACING); row * CAVE_SPACING < area.z + far; row++)
-        for (int64_t column = floor_divide(area.x - near, CAVE_SPACING); column * CAVE_SPACING < area.x + far;
-             column++)
+    squares grid = squares_around(area, CAVE_SPACING, OVERREACH + INFLUENCE);
+    for (int64_t row = grid.first_row; row <= grid.last_row; row++)
+        for (int64_t column = grid.first_column; column <= grid.last_column; column++)
             add_cave(found, shape, column, row);
 }
 
@@ -197,25 +196,35 @@ typedef struct carver {
     const hollow *hollows[9 * CAVE_HOLLOWS];
 } carver;
 
-static cave_depths depths_at(const carver *work, kiln_ivec3 at) {
+/// How far noise moves the walls out at a point, in 16ths of a cell.
+static int32_t lumps_at(const carver *work, kiln_ivec3 at) {
     uint32_t x = (uint32_t)(work->area.x + at.x), z = (uint32_t)(work->area.z + at.z), y = (uint32_t)at.y;
     // Flat noises, sheared by height in different directions, pass for a solid one.
     places sheared = {{x + y, x + ONE, 3 * (x - y), 7 * x}, {z, z - 2 * y, 3 * (z + y), 7 * z + 9 * y}};
     lanes layers = noise(noise_at(work->shape->seed, sheared, 4));
-    int32_t lumps = layers[0] + layers[1] + layers[2] / 2 + layers[3] / 4;
-    lumps = CLAMP(scaled(ROUGHNESS * 14, lumps), -ROUGHNESS * 16, ROUGHNESS * 16);
+    int32_t lumps = scaled(ROUGHNESS * 14, layers[0] + layers[1] + layers[2] / 2 + layers[3] / 4);
+    return CLAMP(lumps, -ROUGHNESS * 16, ROUGHNESS * 16);
+}
+
+/// The floor is a blend of those of the hollows around, so that it has no steps.
+static cave_depths depths_at(const carver *work, kiln_ivec3 at) {
+    int32_t lumps = lumps_at(work, at);
     cave_depths depths = {-WALL * 16, -WALL * 16};
+    int64_t above_floors = 0, weights = 1;
     for (int i = 0; i < work->count; i++) {
         const hollow *near = work->hollows[i];
         int32_t dx = (at.x - near->floor.x) * 16, dy = (at.y - centre_height(near)) * 16,
                 dz = (at.z - near->floor.z) * 16;
-        int32_t inside = near->radius * 16 + lumps - whole_root(square(dx) + square(dy) + square(dz));
+        int32_t inside = near->radius * 16 - whole_root(square(dx) + square(dy) + square(dz));
         int32_t along = scaled(dx, cosine(near->heading)) + scaled(dz, sine(near->heading));
-        int32_t above = (at.y - near->floor.y) * 16 - scaled(along, near->grade) + lumps / 10;
-        depths.open = MAX(depths.open, MIN(inside, above));
+        int64_t weight = square(MAX(inside + ROUGHNESS * 16, 0));
+        above_floors += weight * ((at.y - near->floor.y) * 16 - scaled(along, near->grade));
+        weights += weight;
+        depths.open = MAX(depths.open, inside + lumps);
         if (near->depth >= ARCH_DEPTH && near->depth <= MOUTH_DEPTH)
-            depths.lined = MAX(depths.lined, inside + WALL * 16);
+            depths.lined = MAX(depths.lined, inside + lumps + WALL * 16);
     }
+    depths.open = MIN(depths.open, (int32_t)(above_floors / weights) + lumps / 10);
     return depths;
 }
 

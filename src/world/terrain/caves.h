@@ -9,6 +9,7 @@ enum {
     CAVE_SPACING = 2048, ///< At most one cave starts in each square of this many cells of level 0.
     CAVE_HOLLOWS = 64,
     MOUTH_DEPTH = 8, ///< Deeper hollows are under the ground.
+    FORK_DEPTH = 15, ///< Where a side passage leaves.
 };
 
 /// In cells of level 0.

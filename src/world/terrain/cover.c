@@ -10,21 +10,41 @@ static void add_stalk(cover *grown, int x, int z, int height, uint8_t ink, uint8
     grown->stalks[grown->count++] = (struct stalk){(uint8_t)x, (uint8_t)z, (uint8_t)height, ink, tip};
 }
 
-static void grow_canopy(cover *grown, const ground *site) {
-    int level = site->area.level;
-    for (int z = 0; z < CHUNK_SIDE; z++)
-        for (int x = 0; x < CHUNK_SIDE; x++) {
-            int32_t height = site->top[z][x] * (1 << (HEIGHT_SHIFT + level));
-            int32_t fertility = land_fertility(site->shape, height, site->slope[z][x]);
-            placed_prop tree;
-            if (fertility == 0 || !scatter_canopy(site->shape, site->area.x + ((2 * x + 1) << (level - 1)),
-                                                  site->area.z + ((2 * z + 1) << (level - 1)),
-                                                  site->forest[z][x], fertility, height, &tree))
-                continue;
-            // A crown is on average lower than its tip.
-            int cells = (prop_height(tree.kind, tree.variant) * 4 / 5 + (1 << level) / 2) >> level;
-            add_stalk(grown, x, z, MAX(cells, 1), prop_ink(tree.kind), prop_ink(tree.kind));
+/// The top of the highest crown over the centre of each cell.
+typedef struct canopy {
+    int level;
+    int16_t heights[CHUNK_SIDE][CHUNK_SIDE]; ///< Over the ground, in cells of level 0.
+    uint8_t inks[CHUNK_SIDE][CHUNK_SIDE];
+} canopy;
+
+static void add_crown(void *context, placed_prop tree) {
+    canopy *roof = context;
+    int level = roof->level, half = 1 << level >> 1;
+    int tip = prop_height(tree.kind, tree.variant), radius = prop_crown(tree.kind, tree.variant);
+    int last_x = MIN((tree.foot.x + radius - half) >> level, CHUNK_SIDE - 1),
+        last_z = MIN((tree.foot.z + radius - half) >> level, CHUNK_SIDE - 1);
+    for (int z = MAX((tree.foot.z - radius + half) >> level, 0); z <= last_z; z++)
+        for (int x = MAX((tree.foot.x - radius + half) >> level, 0); x <= last_x; x++) {
+            int64_t out =
+                square((x << level) + half - tree.foot.x) + square((z << level) + half - tree.foot.z);
+            int height = tip - (int)(tip * out / (2 * square(radius)));
+            if (out <= square(radius) && height > roof->heights[z][x]) {
+                roof->heights[z][x] = (int16_t)height;
+                roof->inks[z][x] = prop_ink(tree.kind);
+            }
         }
+}
+
+static void grow_canopy(cover *grown, const ground *site) {
+    canopy roof = {.level = site->area.level};
+    scatter_distant_trees(site, add_crown, &roof);
+    for (int z = 0; z < CHUNK_SIDE; z++)
+        for (int x = 0; x < CHUNK_SIDE; x++)
+            if (roof.heights[z][x] > 0) {
+                int32_t top =
+                    height_to_cells(site->height[z][x] + (roof.heights[z][x] << HEIGHT_SHIFT), roof.level);
+                add_stalk(grown, x, z, MAX(top - site->top[z][x], 1), roof.inks[z][x], roof.inks[z][x]);
+            }
 }
 
 /// Flowers come in drifts of one colour.

@@ -84,16 +84,16 @@ static void survey_lattice(ground *site) {
             lattice_store(tone, i, j, noise_sum(noise_at(seed, at, 170), 2, PERCENT(60)));
         }
     }
-    spread(site->heights, level, site->top);
+    spread(site->heights, level, site->height);
     spread(slope, level, site->slope);
     spread(forest, level, site->forest);
     spread(patch, level, site->patch);
     spread(tone, level, site->tone);
 }
 
-/// While `top` still holds heights. `grain` is a fraction, different in each cell, that frays the borders.
+/// `grain` is a fraction, different in each cell, that frays the borders.
 static uint8_t surface_at(const ground *site, int x, int z, int32_t grain) {
-    int32_t height = site->top[z][x], patch = site->patch[z][x] + grain / 8,
+    int32_t height = site->height[z][x], patch = site->patch[z][x] + grain / 8,
             slope = site->slope[z][x] + (patch >> 11);
     int32_t tone = site->tone[z][x] + patch / 3 + grain / 3, altitude = height + 2 * (patch + tone);
     bool rocks = land_has(site->shape, KILN_TERRAIN_ROCKS),
@@ -145,7 +145,9 @@ void ground_survey(ground *site) {
             uint8_t surface = surface_at(site, x, z, grain);
             site->surface[z][x] = surface;
             site->subsoil[z][x] = level == 0 ? subsoil_of(surface) : surface;
-            site->top[z][x] = height_to_cells(site->top[z][x], level);
+            // A lake keeps its shore at every level, however shallow it is.
+            bool wet = land_open_material(site->shape, height_to_cells(site->height[z][x], 0)) == KILN_WATER;
+            site->top[z][x] = MIN(height_to_cells(site->height[z][x], level), wet ? -1 : INT32_MAX);
         }
     for (int z = 0; z < BRICK_SIDE; z++)
         for (int x = 0; x < BRICK_SIDE; x++)

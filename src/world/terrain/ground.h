@@ -22,6 +22,17 @@ static inline kiln_box plot_chunk(plot area, int32_t bottom) {
     return (kiln_box){{0, y, 0}, {width, y + width, width}};
 }
 
+typedef struct squares {
+    int64_t first_column, last_column, first_row, last_row;
+} squares;
+
+/// Those of a grid that come within `margin` of a plot. Both distances are in cells of level 0.
+static inline squares squares_around(plot area, int spacing, int margin) {
+    int far = plot_width(area) + margin - 1;
+    return (squares){floor_divide(area.x - margin, spacing), floor_divide(area.x + far, spacing),
+                     floor_divide(area.z - margin, spacing), floor_divide(area.z + far, spacing)};
+}
+
 /// The land is sampled every few cells, with one more sample on each side, and interpolated.
 enum {
     LATTICE_SIDE = CHUNK_SIDE / 2 + 3,
@@ -36,6 +47,7 @@ typedef struct ground {
     ground_lattice heights;
     int32_t lowest, highest; ///< All is stone below the one; there is no ground above the other.
 
+    int32_t height[CHUNK_SIDE][CHUNK_SIDE];
     int32_t top[CHUNK_SIDE][CHUNK_SIDE];    ///< The first cell above the ground.
     int32_t slope[CHUNK_SIDE][CHUNK_SIDE];  ///< As SLOPE() gives.
     int32_t forest[CHUNK_SIDE][CHUNK_SIDE]; ///< As land_forest() gives.

@@ -79,7 +79,7 @@ land_range land_range_of(const land *shape, int64_t x, int64_t z, int reach) {
     if (shape->host)
         return (land_range){-limit, limit};
     int32_t middle = land_height(shape, x, z, 4) >> HEIGHT_SHIFT;
-    int32_t margin = scaled(64 * KILN_CELLS_PER_METRE + 4 * reach, MAX(shape->height_scale, ONE));
+    int32_t margin = scaled(96 * KILN_CELLS_PER_METRE + 6 * reach, MAX(shape->height_scale, ONE));
     return (land_range){middle - margin, middle + margin};
 }
 

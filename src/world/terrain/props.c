@@ -261,18 +261,19 @@ static const struct {
     int shortest, tallest;
     int reach, ceiling; ///< In cells of level 0.
     uint8_t ink;
+    int32_t crown; ///< Its radius, as a fraction of the height.
 } kinds[PROP_KINDS] = {
-    [PROP_OAK] = {sculpt_broadleaf, CM(800), CM(1400), PROP_REACH, 256, KILN_LEAVES},
-    [PROP_MAPLE] = {sculpt_broadleaf, CM(700), CM(1200), PROP_REACH, 224, KILN_AUTUMN_LEAVES},
-    [PROP_BIRCH] = {sculpt_birch, CM(800), CM(1400), 64, 256, KILN_BIRCH_LEAVES},
-    [PROP_SPRUCE] = {sculpt_spruce, CM(900), CM(2000), 96, PROP_HEIGHT, KILN_NEEDLES},
-    [PROP_BUSH] = {sculpt_bush, CM(70), CM(170), 32, 32, KILN_LEAVES},
-    [PROP_FERN] = {sculpt_fern, CM(40), CM(75), 16, 16, KILN_PLANT},
-    [PROP_LOG] = {sculpt_log, CM(36), CM(64), 64, 16, KILN_WOOD},
-    [PROP_BOULDER] = {sculpt_rock, CM(60), CM(220), 64, 64, KILN_STONE},
-    [PROP_STONE] = {sculpt_rock, CM(14), CM(36), 16, 16, KILN_STONE},
-    [PROP_CRYSTAL] = {sculpt_crystal, CM(45), CM(130), 16, 32, INK_CRYSTAL},
-    [PROP_STALAGMITE] = {sculpt_stalagmite, CM(90), CM(280), 16, 48, KILN_SANDSTONE},
+    [PROP_OAK] = {sculpt_broadleaf, CM(800), CM(1400), PROP_REACH, 256, KILN_LEAVES, PERCENT(41)},
+    [PROP_MAPLE] = {sculpt_broadleaf, CM(700), CM(1200), PROP_REACH, 224, KILN_AUTUMN_LEAVES, PERCENT(41)},
+    [PROP_BIRCH] = {sculpt_birch, CM(800), CM(1400), 64, 256, KILN_BIRCH_LEAVES, PERCENT(21)},
+    [PROP_SPRUCE] = {sculpt_spruce, CM(900), CM(2000), 96, PROP_HEIGHT, KILN_NEEDLES, PERCENT(20)},
+    [PROP_BUSH] = {sculpt_bush, CM(70), CM(170), 32, 32, KILN_LEAVES, 0},
+    [PROP_FERN] = {sculpt_fern, CM(40), CM(75), 16, 16, KILN_PLANT, 0},
+    [PROP_LOG] = {sculpt_log, CM(36), CM(64), 64, 16, KILN_WOOD, 0},
+    [PROP_BOULDER] = {sculpt_rock, CM(60), CM(220), 64, 64, KILN_STONE, 0},
+    [PROP_STONE] = {sculpt_rock, CM(14), CM(36), 16, 16, KILN_STONE, 0},
+    [PROP_CRYSTAL] = {sculpt_crystal, CM(45), CM(130), 16, 32, INK_CRYSTAL, 0},
+    [PROP_STALAGMITE] = {sculpt_stalagmite, CM(90), CM(280), 16, 48, KILN_SANDSTONE, 0},
 };
 
 static int sculpted_height(prop_kind kind, int variant) {
@@ -282,6 +283,10 @@ static int sculpted_height(prop_kind kind, int variant) {
 
 int prop_height(prop_kind kind, int variant) {
     return sculpted_height(kind, variant) >> SCULPT_SHIFT;
+}
+
+int prop_crown(prop_kind kind, int variant) {
+    return scaled(prop_height(kind, variant), kinds[kind].crown);
 }
 
 uint8_t prop_ink(prop_kind kind) {

@@ -44,6 +44,9 @@ kiln_box prop_bounds(prop_kind kind);
 /// About how tall one is, in cells of level 0.
 int prop_height(prop_kind kind, int variant);
 
+/// About how far a tree's crown spreads from its trunk, likewise.
+int prop_crown(prop_kind kind, int variant);
+
 /// What it looks like from afar.
 uint8_t prop_ink(prop_kind kind);
 

@@ -49,11 +49,19 @@ static bool takes_root(const land *shape, candidate *site, int32_t chance) {
     return luck < scaled(chance, land_fertility(shape, spot.height, spot.slope));
 }
 
-static bool choose_tree(const land *shape, candidate *site) {
+/// Trees stand on whole metres, where their stamps line up with the bricks.
+static void snap_to_metre(candidate *site) {
     site->x &= -KILN_CELLS_PER_METRE;
     site->z &= -KILN_CELLS_PER_METRE;
-    int32_t lone = scaled(LONE_TREES, shape->tree_density);
-    if (!takes_root(shape, site, blend(lone, FOREST_TREES, land_forest(shape, site->x, site->z))))
+}
+
+static int32_t tree_chance(const land *shape, int32_t forest) {
+    return blend(scaled(LONE_TREES, shape->tree_density), FOREST_TREES, forest);
+}
+
+static bool choose_tree(const land *shape, candidate *site) {
+    snap_to_metre(site);
+    if (!takes_root(shape, site, tree_chance(shape, land_forest(shape, site->x, site->z))))
         return false;
     choose_species(shape, site);
     site->height = (site->height + METRE / 3) & -METRE;
@@ -129,12 +137,10 @@ static kiln_status place(placed_prop prop, kiln_ivec3 foot, int level, placed_pr
 static kiln_status scatter_layer(const land *shape, const caves *near, const struct layer *layer,
                                  placed_props *placed) {
     plot area = near->area;
-    int width = prop_bounds(layer->widest).max.x, reach = width + (1 << area.level),
-        far = plot_width(area) + reach;
-    int64_t first_column = floor_divide(area.x - reach, layer->spacing);
-    for (int64_t row = floor_divide(area.z - reach, layer->spacing); row * layer->spacing < area.z + far;
-         row++)
-        for (int64_t column = first_column; column * layer->spacing < area.x + far; column++) {
+    int width = prop_bounds(layer->widest).max.x;
+    squares grid = squares_around(area, layer->spacing, width + (1 << area.level));
+    for (int64_t row = grid.first_row; row <= grid.last_row; row++)
+        for (int64_t column = grid.first_column; column <= grid.last_column; column++) {
             candidate site = candidate_in(shape, layer->spacing, column, row);
             if (!layer->choose(shape, &site))
                 continue;
@@ -152,7 +158,8 @@ static kiln_status furnish_caves(const land *shape, const caves *near, placed_pr
         const hollow *at = &near->hollows[i];
         dice thrown = {hash_cell(shape->seed, at->heading, at->floor.y, at->depth)};
         int32_t side = at->heading + (roll(&thrown, 0, 2) ? ONE / 4 : -ONE / 4), out = at->radius * 5 / 8;
-        if (at->depth <= MOUTH_DEPTH || roll(&thrown, 0, 128) > at->radius + 16)
+        bool junction = at->depth >= FORK_DEPTH && at->depth <= FORK_DEPTH + 2;
+        if (at->depth <= MOUTH_DEPTH || junction || roll(&thrown, 0, 128) > at->radius + 16)
             continue;
         placed_prop prop = {.kind = roll(&thrown, 0, 2) ? PROP_CRYSTAL : PROP_STALAGMITE};
         prop.variant = roll(&thrown, 0, MIN(at->radius / 16, PROP_VARIANTS));
@@ -170,15 +177,22 @@ kiln_status scatter_props(const land *shape, const caves *near, placed_props *pl
     return near->area.level < 2 ? furnish_caves(shape, near, placed) : KILN_OK;
 }
 
-bool scatter_canopy(const land *shape, int64_t x, int64_t z, int32_t forest, int32_t fertility,
-                    int32_t height, placed_prop *tree) {
-    candidate site =
-        candidate_in(shape, TREE_SPACING, floor_divide(x, TREE_SPACING), floor_divide(z, TREE_SPACING));
-    int32_t chance = blend(scaled(LONE_TREES, shape->tree_density), FOREST_TREES, forest);
-    if (roll(&site.thrown, 0, ONE) >= scaled(chance, fertility))
-        return false;
-    site.height = height;
-    choose_species(shape, &site);
-    *tree = site.prop;
-    return true;
+void scatter_distant_trees(const ground *site, scatter_tree_fn *visit, void *context) {
+    plot area = site->area;
+    squares grid = squares_around(area, TREE_SPACING, PROP_REACH / 2);
+    for (int64_t row = grid.first_row; row <= grid.last_row; row++)
+        for (int64_t column = grid.first_column; column <= grid.last_column; column++) {
+            candidate tree = candidate_in(site->shape, TREE_SPACING, column, row);
+            snap_to_metre(&tree);
+            tree.prop.foot = (kiln_ivec3){(int32_t)(tree.x - area.x), 0, (int32_t)(tree.z - area.z)};
+            int x = CLAMP(tree.prop.foot.x >> area.level, 0, CHUNK_SIDE - 1),
+                z = CLAMP(tree.prop.foot.z >> area.level, 0, CHUNK_SIDE - 1);
+            int32_t luck = roll(&tree.thrown, 0, ONE), chance = tree_chance(site->shape, site->forest[z][x]);
+            tree.height = site->height[z][x];
+            if (luck >= chance ||
+                luck >= scaled(chance, land_fertility(site->shape, tree.height, site->slope[z][x])))
+                continue;
+            choose_species(site->shape, &tree);
+            visit(context, tree.prop);
+        }
 }

@@ -16,8 +16,10 @@ typedef ARRAY(placed_prop) placed_props;
 /// Appends the props that may reach into the plot of `near`, in an order that all plots agree on.
 kiln_status scatter_props(const land *shape, const caves *near, placed_props *placed);
 
-/// The tree that a place would have, for cells too coarse to hold a stamp. False for none.
-bool scatter_canopy(const land *shape, int64_t x, int64_t z, int32_t forest, int32_t fertility,
-                    int32_t height, placed_prop *tree);
+/// `foot` is in cells of level 0 from the plot's corner, and its y is 0.
+typedef void scatter_tree_fn(void *context, placed_prop tree);
+
+/// Visits nearly the same trees much sooner, by judging the ground from a survey at its own level.
+void scatter_distant_trees(const ground *site, scatter_tree_fn *visit, void *context);
 
 #endif

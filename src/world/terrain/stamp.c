@@ -126,13 +126,15 @@ void stamp_limb(stamp *made, kiln_ivec3 from, kiln_ivec3 to, int from_radius, in
 }
 
 void stamp_foliage(stamp *made, kiln_ivec3 centre, int radius, int half_height, uint8_t ink) {
+    dice thrown = {hash_cell(0, centre.x, centre.y, centre.z)};
     if (made->level >= TUFT_LEVELS) {
-        stamp_cell(made, cell_of(made, centre), ink);
+        // A clump that is smaller than a cell fills it only some of the time, or crowns would swell.
+        if (roll(&thrown, 0, 1 << (SCULPT_SHIFT + made->level)) < radius / 2)
+            stamp_cell(made, cell_of(made, centre), ink);
         stamp_blob(made, centre, radius * 9 / 8, half_height * 9 / 8, PERCENT(50), ink);
         return;
     }
     stamp_blob(made, centre, radius * 3 / 4, half_height * 3 / 4, PERCENT(40), ink);
-    dice thrown = {hash_cell(0, centre.x, centre.y, centre.z)};
     int tuft = CLAMP(radius / 4, CM(12), CM(20));
     for (int tufts = 3 + radius * (radius + half_height) / (tuft * tuft); tufts > 0; tufts--) {
         int32_t angle = roll(&thrown, 0, ONE), rise = roll(&thrown, PERCENT(-80), ONE);

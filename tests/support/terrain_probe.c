@@ -1,0 +1,78 @@
+#include "support/terrain_probe.h"
+
+#include "base/hash.h"
+
+probe *probe_open(kiln_terrain_desc desc) {
+    probe *reader = calloc(1, sizeof *reader);
+    assert_non_null(reader);
+    assert_ok(terrain_create(&desc, &reader->generator));
+    return reader;
+}
+
+void probe_close(probe *reader) {
+    terrain_destroy(reader->generator);
+    for (int i = 0; i < PROBE_CHUNKS; i++)
+        chunk_release(reader->kept[i].cells);
+    free(reader);
+}
+
+static chunk chunk_at(probe *reader, int level, int32_t x, int32_t y, int32_t z) {
+    chunk_key key = {x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, z >> CHUNK_SHIFT, level};
+    struct probe_entry *entry =
+        &reader->kept[(key.x & 3) | (key.z & 3) << 2 | (key.y & 15) << 4 | (level & 1) << 8];
+    if (!entry->filled || memcmp(&entry->key, &key, sizeof key) != 0) {
+        chunk_release(entry->cells);
+        *entry = (struct probe_entry){.filled = true, .key = key};
+        assert_ok(terrain_generate(reader->generator, key, 1, &entry->cells));
+    }
+    return entry->cells;
+}
+
+kiln_cell probe_cell(probe *reader, int level, int32_t x, int32_t y, int32_t z) {
+    return chunk_get(chunk_at(reader, level, x, y, z), x, y, z);
+}
+
+int32_t probe_top(probe *reader, int level, int32_t x, int32_t from, int32_t z) {
+    for (int32_t y = from - 1; y > from - 100000;) {
+        chunk cells = chunk_at(reader, level, x, y, z);
+        do {
+            kiln_cell cell = chunk_get(cells, x, y, z);
+            if (cell != KILN_AIR && cell != KILN_WATER)
+                return y + 1;
+            y = cells.mixed ? y - 1 : (y & -CHUNK_SIDE) - 1;
+        } while (~y & (CHUNK_SIDE - 1));
+    }
+    fail_msg("no ground under (%d, %d, %d) at level %d", x, from, z, level);
+    return 0;
+}
+
+static uint32_t slot_digest(brick_slot slot) {
+    if (!slot.mixed)
+        return slot.uniform;
+    kiln_cell cells[BRICK_CELLS];
+    slot_unpack(slot, cells);
+    uint32_t digest = cells[0];
+    for (uint32_t i = 1; i < BRICK_CELLS; i++)
+        if (cells[i] != cells[i - 1])
+            digest = hash_mix(hash_mix(digest + i) + cells[i]);
+    return digest;
+}
+
+uint32_t chunk_digest(chunk cells) {
+    uint32_t digest = 1;
+    for (int i = 0; i < CHUNK_BRICKS; i++)
+        digest = hash_mix(digest + 1) + slot_digest(chunk_slot(cells, i));
+    return digest;
+}
+
+uint32_t column_digest(const terrain *generator, chunk_key bottom, int count) {
+    chunk *chunks = calloc((size_t)count, sizeof *chunks);
+    assert_ok(terrain_generate(generator, bottom, count, chunks));
+    uint32_t digest = 1;
+    for (int i = 0; i < count; i++) {
+        digest = hash_mix(digest) + chunk_digest(chunks[i]);
+        chunk_release(chunks[i]);
+    }
+    free(chunks);
+    return digest;
+}
