@@ -19,6 +19,8 @@ KILN_API kiln_vec3 kiln_camera_forward(const kiln_camera *camera);
 
 typedef struct kiln_sky {
     double hour; ///< 0 to 24. The sun rises at 6 in the east (+x) and sets at 18; the default is 10.
+    bool
+        hidden; ///< Leaves the background black and transparent, and the exposure at 1. It still gives light.
 } kiln_sky;
 
 KILN_API kiln_status kiln_sky_set(kiln_engine *engine, const kiln_sky *sky);
@@ -32,7 +34,9 @@ typedef enum kiln_view_mode {
     KILN_VIEW_MODES,
 } kiln_view_mode;
 
-enum { KILN_MAX_LEVELS = 8 };
+enum {
+    KILN_MAX_LEVELS = 8
+};
 
 typedef enum kiln_brush_shape {
     KILN_BRUSH_NONE,
@@ -58,7 +62,10 @@ typedef struct kiln_view {
 KILN_API kiln_status kiln_view_set(kiln_engine *engine, const kiln_view *view);
 KILN_API kiln_view kiln_view_get(const kiln_engine *engine);
 
-enum { KILN_MAX_IMAGE_SIDE = 8192, KILN_MAX_RENDER_FRAMES = 4096 };
+enum {
+    KILN_MAX_IMAGE_SIDE = 8192,
+    KILN_MAX_RENDER_FRAMES = 4096
+};
 
 typedef struct kiln_render_desc {
     int width, height;
