@@ -7,7 +7,9 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   sndfile
   spng
   stb
+  sqlite3
   libzstd
+  zlib
 )
 
 add_library(kiln_dependencies INTERFACE)

@@ -8,7 +8,9 @@
 
 enum {
     KILN_SAVE_VERSION = 1,
-    KILN_MAX_DATA_KEY = 255,
+    KILN_MAX_DATA_KEYS = 1 << 16,
+    KILN_MAX_DATA_KEY = 255, ///< In bytes.
+
     KILN_MAX_DATA_SIZE = 64 << 20
 };
 

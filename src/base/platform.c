@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -166,4 +167,49 @@ uint64_t file_stamp(const char *path) {
         return 0;
     return (uint64_t)about.st_mtim.tv_sec * 1000000000U + (uint64_t)about.st_mtim.tv_nsec +
            (uint64_t)about.st_size;
+}
+
+uint64_t file_size(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 ? (uint64_t)about.st_size : 0;
+}
+
+static kiln_status lock_descriptor(const char *path, int *descriptor) {
+    for (;;) {
+        *descriptor = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+        if (*descriptor < 0)
+            return FAIL(KILN_ERROR_IO, "cannot write in its folder: %s; move it to where you may",
+                        strerror(errno));
+        int error = flock(*descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+        // The holder before may have removed the file between the open and the lock.
+        struct stat about;
+        if (!error && (fstat(*descriptor, &about) != 0 || about.st_nlink > 0))
+            return KILN_OK;
+        close(*descriptor);
+        if (error == EWOULDBLOCK)
+            return FAIL(KILN_ERROR_IO, "it is already open for writing; close it there first");
+        if (error)
+            return FAIL(KILN_ERROR_IO, "cannot lock it: %s; move it to a local disk", strerror(error));
+    }
+}
+
+kiln_status file_lock_take(const char *path, file_lock *lock) {
+    char *beside;
+    if (asprintf(&beside, "%s-lock", path) < 0)
+        return FAIL_MEMORY();
+    kiln_status status = lock_descriptor(beside, &lock->descriptor);
+    if (status == KILN_OK)
+        lock->path = beside;
+    else
+        free(beside);
+    return status;
+}
+
+void file_lock_release(file_lock *lock) {
+    if (!lock->path)
+        return;
+    unlink(lock->path);
+    close(lock->descriptor);
+    free(lock->path);
+    lock->path = NULL;
 }

@@ -52,4 +52,17 @@ kiln_status file_write(const char *path, const void *bytes, size_t size);
 /// A number that changes when the file does; 0 if it is missing.
 uint64_t file_stamp(const char *path);
 
+/// 0 if the file is missing.
+uint64_t file_size(const char *path);
+
+/// A claim to be a file's only writer, which ends with the process at the latest. Zero is no claim.
+typedef struct file_lock {
+    char *path;
+    int descriptor;
+} file_lock;
+
+/// Claims `path` by way of a file beside it. Fails at once if this or another process has the claim.
+kiln_status file_lock_take(const char *path, file_lock *lock);
+void file_lock_release(file_lock *lock);
+
 #endif

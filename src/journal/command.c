@@ -85,6 +85,7 @@ static kiln_status paint_chunks(const world *cells, staging *staged) {
 }
 
 static kiln_status stage(kiln_world *target, staging *staged, size_t count) {
+    TRY(keeper_make_room(&target->kept, target->cells, &target->past));
     TRY(history_reserve(&target->past, count));
     TRY(open_chunks(target->cells, staged, count));
     return paint_chunks(target->cells, staged);
@@ -115,7 +116,7 @@ kiln_status command_run(kiln_world *target, const command *order) {
         // One cell cannot fail halfway, so it needs no staging once its chunk is unshared and recorded.
         edit *entry =
             chunk_table_find(&target->cells->edits, key_at(block_of(order->box.min, CHUNK_SHIFT), 0));
-        if (entry && edit_is_writable(entry) &&
+        if (entry && edit_is_writable(entry) && !keeper_is_overfull(&target->kept, target->cells) &&
             (entry->holds & HOLD_RECORDED || !history_is_recording(&target->past)))
             return edit_set(target->cells, entry, order->box.min, order->cell);
     }

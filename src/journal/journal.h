@@ -2,14 +2,14 @@
 #ifndef KILN_JOURNAL_JOURNAL_H
 #define KILN_JOURNAL_JOURNAL_H
 
-#include "journal/history.h"
+#include "journal/keeper.h"
 #include "kiln/world.h"
 
 struct kiln_world {
     kiln_engine *engine;
     world *cells;
     history past;
-    size_t edit_limit; ///< In bytes.
+    keeper kept;
 };
 
 /// `table` gains the materials of a save, and must outlive the world, as must `workers`.

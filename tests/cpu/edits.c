@@ -4,18 +4,6 @@
 
 static const kiln_box AREA = {{-70, -9, -5}, {10, 66, 67}};
 
-static uint64_t count_of(kiln_world *world, kiln_box box, kiln_material material) {
-    uint64_t count;
-    assert_ok(kiln_world_count(world, box, material, &count));
-    return count;
-}
-
-static uint64_t hash_of(kiln_world *world) {
-    uint64_t hash;
-    assert_ok(kiln_world_hash(world, &hash));
-    return hash;
-}
-
 static void assert_queries_agree(const mirror *plain, kiln_world *world, test_random *random) {
     kiln_box box = mirror_random_box(plain, random, 30);
     kiln_cell first = *mirror_at(plain, box.min.x, box.min.y, box.min.z);

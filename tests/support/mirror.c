@@ -20,6 +20,18 @@ kiln_cell cell_at(kiln_world *world, int x, int y, int z) {
     return cell;
 }
 
+uint64_t count_of(kiln_world *world, kiln_box box, kiln_material material) {
+    uint64_t count;
+    assert_ok(kiln_world_count(world, box, material, &count));
+    return count;
+}
+
+uint64_t hash_of(kiln_world *world) {
+    uint64_t hash;
+    assert_ok(kiln_world_hash(world, &hash));
+    return hash;
+}
+
 static mirror blank(kiln_box box) {
     size_t count = (size_t)box_places(box);
     return (mirror){box, calloc(count, sizeof(kiln_cell)), count};

@@ -16,6 +16,8 @@ typedef struct mirror {
 kiln_engine *test_engine(void);
 kiln_world *test_world(kiln_engine *engine, kiln_terrain_kind kind);
 kiln_cell cell_at(kiln_world *world, int x, int y, int z);
+uint64_t count_of(kiln_world *world, kiln_box box, kiln_material material);
+uint64_t hash_of(kiln_world *world);
 
 /// Free its cells.
 mirror mirror_of(kiln_world *world, kiln_box box);
