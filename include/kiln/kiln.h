@@ -11,6 +11,7 @@
 #include "kiln/input.h"
 #include "kiln/material.h"
 #include "kiln/model.h"
+#include "kiln/music.h"
 #include "kiln/post.h"
 #include "kiln/query.h"
 #include "kiln/render.h"
