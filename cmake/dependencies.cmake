@@ -9,6 +9,9 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   stb
   sqlite3
   libzstd
+  tomlplusplus
+  muparser
+  liblo
   zlib
 )
 
