@@ -2,6 +2,7 @@
 #ifndef KILN_KILN_H
 #define KILN_KILN_H
 
+#include "kiln/automaton.h"
 #include "kiln/base.h"
 #include "kiln/character.h"
 #include "kiln/engine.h"
@@ -15,6 +16,7 @@
 #include "kiln/post.h"
 #include "kiln/query.h"
 #include "kiln/render.h"
+#include "kiln/rule.h"
 #include "kiln/save.h"
 #include "kiln/sound.h"
 #include "kiln/terrain.h"
