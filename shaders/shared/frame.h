@@ -4,9 +4,8 @@
 
 #include "shared/voxels.h"
 
-/// A group of threads works on a square tile of pixels, or on part of a row.
+/// A group of threads works on a square tile of pixels.
 CONSTANT(TILE_SIDE, 8);
-CONSTANT(ROW_GROUP, 64);
 
 CONSTANT(MODE_SHADED, 0);
 CONSTANT(MODE_LEVEL, 1);
@@ -30,6 +29,7 @@ STRUCT(gpu_sky) {
     float3 skylight, groundlight; ///< The same for a surface that faces up or down, out of the sun.
     float haze;                   ///< Extinction for each cell.
     float view_distance;          ///< Where the world has faded into the sky.
+    uint32_t hidden;
 };
 
 STRUCT(gpu_brush) {
@@ -57,28 +57,6 @@ STRUCT(accumulate_parameters) {
     gpu_address mean; ///< Float RGBA.
     int2 size;
     int32_t frames_before;
-};
-
-STRUCT(post_parameters) {
-    gpu_address radiance, pixels;
-    int2 size;
-    float exposure; ///< 0 shows the values as they are.
-    uint32_t blue_first;
-};
-
-STRUCT(stretch_parameters) {
-    gpu_address source, target;
-    int2 source_size, target_size;
-};
-
-STRUCT(sprite_parameters) {
-    gpu_address first_pixel;
-    gpu_address coverage;
-    uint32_t first_byte; ///< Of the coverage.
-    int2 size;
-    int32_t pixel_stride;
-    int32_t coverage_stride; ///< 0 for a solid rectangle.
-    uint32_t color;          ///< In the target's byte order.
 };
 
 #endif

@@ -40,22 +40,20 @@ static kiln_status draw_sprite(const overlay *layer, gpu *device, const gpu_buff
         .pixel_stride = shape.width,
         .coverage_stride = drawn->coverage ? drawn->width : 0,
         .color = shape.blue_first ? drawn->rgba >> 8 | drawn->rgba << 24 : __builtin_bswap32(drawn->rgba)};
-    return gpu_run(device, &shader_sprite, &pass, sizeof pass, gpu_groups(pass.size.x, ROW_GROUP),
-                   (uint32_t)pass.size.y);
+    return run_rows(device, &shader_sprite, &pass, sizeof pass, pass.size);
 }
 
 kiln_status overlay_draw(overlay *layer, const renderer *passes, swapchain_shape shape, const sprite *sprites,
                          size_t count, const gpu_buffer **shown) {
     gpu *device = passes->device;
     gpu_pass(device, "overlay");
-    *shown = &passes->pixels;
+    *shown = &passes->post.pixels;
     if (passes->size.x != shape.width || passes->size.y != shape.height) {
         size_t size = (size_t)shape.width * (size_t)shape.height * 4;
         TRY(gpu_buffer_reserve(device, size, GPU_MEMORY_DEVICE, "the window", &layer->stretched));
-        stretch_parameters pass = {
-            passes->pixels.address, layer->stretched.address, passes->size, {shape.width, shape.height}};
-        TRY(gpu_run(device, &shader_stretch, &pass, sizeof pass, gpu_groups(shape.width, ROW_GROUP),
-                    (uint32_t)shape.height));
+        resample_parameters pass = {{(*shown)->address, passes->size},
+                                    {layer->stretched.address, {shape.width, shape.height}}};
+        TRY(run_rows(device, &shader_stretch, &pass, sizeof pass, pass.target.size));
         *shown = &layer->stretched;
     }
     TRY(upload_coverage(layer, device, sprites, count));

@@ -8,7 +8,7 @@
 #include <assert.h>
 
 extern const gpu_shader shader_primary, shader_shade, shader_see_through, shader_debug_view,
-    shader_accumulate, shader_post;
+    shader_accumulate;
 
 static_assert(sizeof(frame_parameters) <= GPU_MAX_PARAMETERS, "a frame's parameters must fit");
 static_assert(MODE_SHADED == (int)KILN_VIEW_SHADED && MODE_LEVEL == (int)KILN_VIEW_LEVEL &&
@@ -18,8 +18,8 @@ static_assert(MODE_SHADED == (int)KILN_VIEW_SHADED && MODE_LEVEL == (int)KILN_VI
               "the shaders number these as the API does");
 
 void renderer_destroy(renderer *passes) {
-    gpu_buffer *buffers[] = {&passes->materials, &passes->surfaces, &passes->radiance, &passes->mean,
-                             &passes->pixels};
+    gpu_buffer *buffers[] = {&passes->materials, &passes->surfaces, &passes->radiance, &passes->mean};
+    post_destroy(&passes->post, passes->device);
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         gpu_buffer_destroy(passes->device, buffers[i]);
 }
@@ -85,7 +85,9 @@ static frame_parameters describe_frame(const renderer *passes, const shot *taken
 kiln_status renderer_draw(renderer *passes, const shot *taken) {
     bool shaded = taken->view->mode == KILN_VIEW_SHADED;
     passes->size = (int2){taken->width, taken->height};
-    passes->exposure = shaded ? sky_exposure(taken->sky) : 0;
+    passes->shaded = shaded;
+    passes->settings = *taken->post;
+    passes->settings.exposure *= sky_exposure(taken->sky);
     TRY(reserve_pixels(passes, &passes->surfaces, 16));
     TRY(reserve_pixels(passes, &passes->radiance, 8));
     frame_parameters frame = describe_frame(passes, taken);
@@ -98,16 +100,13 @@ kiln_status renderer_draw(renderer *passes, const shot *taken) {
 
 kiln_status renderer_accumulate(renderer *passes, int frames_before) {
     TRY(reserve_pixels(passes, &passes->mean, 16));
+    passes->settings.smooth_edges &= frames_before == 0;
     accumulate_parameters pass = {passes->radiance.address, passes->mean.address, passes->size,
                                   frames_before};
     return run_tiles(passes, "accumulate", &shader_accumulate, &pass, sizeof pass);
 }
 
 kiln_status renderer_post(renderer *passes, bool blue_first) {
-    TRY(reserve_pixels(passes, &passes->pixels, 4));
-    post_parameters pass = {passes->radiance.address, passes->pixels.address, passes->size, passes->exposure,
-                            blue_first};
-    gpu_pass(passes->device, "post");
-    return gpu_run(passes->device, &shader_post, &pass, sizeof pass, gpu_groups(passes->size.x, ROW_GROUP),
-                   (uint32_t)passes->size.y);
+    return post_develop(&passes->post, passes->device, (gpu_picture){passes->radiance.address, passes->size},
+                        passes->shaded ? &passes->settings : NULL, blue_first);
 }

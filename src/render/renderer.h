@@ -4,6 +4,7 @@
 
 #include "gpu/gpu.h"
 #include "kiln/render.h"
+#include "render/post.h"
 #include "shared/frame.h"
 #include "voxel/materials.h"
 
@@ -13,10 +14,11 @@ typedef struct renderer {
     gpu_buffer materials;
     uint32_t materials_revision;
     int2 size;
-    float exposure;
+    kiln_post settings; ///< For this frame, with the sky's exposure in it.
+    bool shaded;
     gpu_buffer surfaces, radiance;
-    gpu_buffer mean;   ///< Float RGBA, after renderer_accumulate().
-    gpu_buffer pixels; ///< Bytes, after renderer_post().
+    gpu_buffer mean; ///< Float RGBA, after renderer_accumulate().
+    post_chain post; ///< Holds the pixels, after renderer_post().
 } renderer;
 
 typedef struct shot {
@@ -24,6 +26,7 @@ typedef struct shot {
     const kiln_camera *camera;
     const kiln_sky *sky;
     const kiln_view *view;
+    const kiln_post *post;
     double view_distance; ///< In cells.
     int width, height;
     int sample; ///< See camera_rays().

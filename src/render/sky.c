@@ -66,9 +66,10 @@ gpu_sky sky_light(const kiln_sky *sky, double view_distance) {
                      .groundlight =
                          to_float3((kiln_vec3){on_ground.x * 0.17, on_ground.y * 0.17, on_ground.z * 0.11}),
                      .haze = (float)(1 / (HAZE_METRES * KILN_CELLS_PER_METRE)),
-                     .view_distance = (float)view_distance};
+                     .view_distance = (float)view_distance,
+                     .hidden = sky->hidden};
 }
 
 float sky_exposure(const kiln_sky *sky) {
-    return (float)key_at(sun_direction(sky).y).exposure;
+    return sky->hidden ? 1 : (float)key_at(sun_direction(sky).y).exposure;
 }

@@ -1,5 +1,6 @@
 #include "scene/display.h"
 
+#include "base/platform.h"
 #include "base/status.h"
 #include "render/overlay.h"
 #include "scene/stage.h"
@@ -10,6 +11,7 @@ struct display {
     kiln_engine *engine;
     swapchain *chain;
     overlay layer;
+    double shown_at;
 };
 
 kiln_status display_open(kiln_engine *engine, const gpu_surface_source *source, bool vsync,
@@ -45,6 +47,12 @@ static kiln_status draw(display *shown, const display_frame *frame, swapchain_sh
     TRY(stage_update(shown->engine, height, false));
     TRY(stage_draw(shown->engine, width, height, 0));
     TRY(renderer_post(passes, shape.blue_first));
+    // Flashes are counted in the viewer's own time, whatever the scene's.
+    double now = platform_seconds();
+    if (passes->settings.limit_flashes)
+        TRY(post_limit_flashes(&passes->post, passes->device, passes->size, shape.blue_first,
+                               now - shown->shown_at));
+    shown->shown_at = now;
     const gpu_buffer *pixels;
     TRY(overlay_draw(&shown->layer, passes, shape, frame->sprites, frame->sprite_count, &pixels));
     return swapchain_present(shown->chain, pixels);

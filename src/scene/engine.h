@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 #include "base/log.h"
 #include "kiln/engine.h"
+#include "kiln/post.h"
 #include "kiln/render.h"
 #include "kiln/world.h"
 #include "scene/entities.h"
@@ -24,6 +25,7 @@ struct kiln_engine {
     kiln_camera camera;
     kiln_sky sky;
     kiln_view view;
+    kiln_post post;
     stage *stage; ///< All that lives on the GPU; NULL until a picture is wanted.
 };
 

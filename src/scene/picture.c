@@ -33,7 +33,7 @@ static kiln_status read_image(stage *shown, kiln_image *image) {
     if (!image->linear || !image->srgb)
         return FAIL_MEMORY();
     TRY(gpu_read(shown->device, &shown->passes.mean, image->linear, linear_bytes));
-    return gpu_read(shown->device, &shown->passes.pixels, image->srgb, srgb_bytes);
+    return gpu_read(shown->device, &shown->passes.post.pixels, image->srgb, srgb_bytes);
 }
 
 kiln_status kiln_render(kiln_engine *engine, const kiln_render_desc *desc, kiln_image **image) {

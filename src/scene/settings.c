@@ -1,6 +1,7 @@
 #include "base/maths.h"
 #include "base/status.h"
 #include "render/camera.h"
+#include "render/post.h"
 #include "scene/engine.h"
 
 kiln_status kiln_camera_set(kiln_engine *engine, const kiln_camera *camera) {
@@ -47,4 +48,14 @@ kiln_status kiln_view_set(kiln_engine *engine, const kiln_view *view) {
 
 kiln_view kiln_view_get(const kiln_engine *engine) {
     return engine->view;
+}
+
+kiln_status kiln_post_set(kiln_engine *engine, const kiln_post *post) {
+    TRY(post_check(post));
+    engine->post = *post;
+    return KILN_OK;
+}
+
+kiln_post kiln_post_get(const kiln_engine *engine) {
+    return engine->post;
 }

@@ -127,7 +127,7 @@ kiln_status stage_update(kiln_engine *engine, int height, bool settle) {
 kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample) {
     stage *shown = engine->stage;
     return renderer_draw(&shown->passes, &(shot){&shown->scene, &engine->camera, &engine->sky, &engine->view,
-                                                 shown->view_distance, width, height, sample});
+                                                 &engine->post, shown->view_distance, width, height, sample});
 }
 
 kiln_status stage_submit(kiln_engine *engine, kiln_status status) {

@@ -1,6 +1,6 @@
 #version 460
 // Blends one rectangle over the picture.
-#include "shared/frame.h"
+#include "shared/post.h"
 PARAMETERS(sprite_parameters, pass);
 
 layout(local_size_x = ROW_GROUP) in;

@@ -1,0 +1,67 @@
+/// The parameters of the passes that take a frame's light to the screen.
+#ifndef KILN_SHARED_POST_H
+#define KILN_SHARED_POST_H
+
+#include "shared/types.h"
+
+/// A group of threads works on part of a row.
+CONSTANT(ROW_GROUP, 64);
+
+CONSTANT(TONE_FILMIC, 0);
+CONSTANT(TONE_KEEP_HUE, 1);
+
+STRUCT(gpu_picture) {
+    gpu_address pixels;
+    int2 size;
+};
+
+/// The source and the target hold half floats.
+STRUCT(bloom_parameters) {
+    gpu_picture source, target;
+    float exposure, threshold;          ///< Shrinking keeps what is over the threshold, once exposed.
+    float source_weight, target_weight; ///< Growing adds the two.
+};
+
+STRUCT(post_parameters) {
+    gpu_picture radiance, bloom;
+    gpu_address pixels;
+    float exposure, bloom_amount, brightness, dither;
+    int32_t tone_map;
+    uint32_t blue_first;
+};
+
+/// The source and the target hold bytes.
+STRUCT(resample_parameters) {
+    gpu_picture source, target;
+};
+
+/// The flash limiter watches this many regions across and down.
+CONSTANT(FLASH_COLUMNS, 12);
+CONSTANT(FLASH_ROWS, 8);
+
+/// Zero is a region that has been dark for ever.
+STRUCT(flash_region) {
+    float extreme; ///< The brightest since it rose, or the darkest since it fell.
+    uint32_t risen;
+    float3 cooldown; ///< Seconds until each of its last three rises is a second old.
+    float dimming;
+};
+
+STRUCT(flash_parameters) {
+    gpu_picture picture;
+    gpu_address regions;
+    float seconds; ///< Since the frame before.
+    uint32_t blue_first;
+};
+
+STRUCT(sprite_parameters) {
+    gpu_address first_pixel;
+    gpu_address coverage;
+    uint32_t first_byte; ///< Of the coverage.
+    int2 size;
+    int32_t pixel_stride;
+    int32_t coverage_stride; ///< 0 for a solid rectangle.
+    uint32_t color;          ///< In the target's byte order.
+};
+
+#endif

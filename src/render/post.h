@@ -1,0 +1,29 @@
+/// The post chain: from a frame's light to a display's bytes.
+#ifndef KILN_RENDER_POST_H
+#define KILN_RENDER_POST_H
+
+#include "gpu/gpu.h"
+#include "kiln/post.h"
+#include "shared/post.h"
+
+/// Zero is a chain that has done nothing.
+typedef struct post_chain {
+    gpu_buffer pixels; ///< The result.
+    gpu_buffer bloom, unsmoothed, flash_regions;
+} post_chain;
+
+kiln_status post_check(const kiln_post *settings);
+
+void post_destroy(post_chain *chain, gpu *device);
+
+/// `radiance` holds half floats. With NULL `settings`, its values are shown as they are.
+kiln_status post_develop(post_chain *chain, gpu *device, gpu_picture radiance, const kiln_post *settings,
+                         bool blue_first);
+
+/// Dims the result where it flashes. `seconds` is the time since the last call.
+kiln_status post_limit_flashes(post_chain *chain, gpu *device, int2 size, bool blue_first, double seconds);
+
+/// Runs a kernel whose groups each take part of a row.
+kiln_status run_rows(gpu *device, const gpu_shader *shader, const void *parameters, size_t bytes, int2 size);
+
+#endif
