@@ -17,9 +17,8 @@ static bool create_engine(client *host) {
     if (*shaders.text && !path_exists(shaders.text))
         return REFUSE("%s: there is no such folder of shaders; check KILN_SHADERS", shaders.text);
     bool watch_shaders = *shaders.text || (host->interactive && find_shader_sources(&shaders));
-    kiln_engine_desc desc = engine_desc_for(set, &cache);
+    kiln_engine_desc desc = engine_desc_for(set, &cache, &host->errors_logged);
     desc.shader_folder = watch_shaders ? shaders.text : NULL;
-    desc.log_user = &host->errors_logged;
     return succeeded(kiln_engine_create(&desc, &host->engine));
 }
 
@@ -76,8 +75,7 @@ int client_close(client *host, bool well) {
     kiln_engine_destroy(host->engine);
     kiln_hud_destroy(host->hud);
     kiln_input_destroy(host->input);
-    if (host->settings.validate && host->errors_logged > 0)
-        well = REFUSE("validation failed, with %d errors", host->errors_logged);
+    well = engine_passed_validation(&host->settings, host->errors_logged) && well;
     return well ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -1,17 +1,15 @@
 #include "app/file_kinds.h"
 
-static const file_kind default_world = {.mode = &sandbox_mode};
+/// The first is the kind of the default world.
 static const file_kind kinds[] = {
-
+    {".kiln", "save", &sandbox_mode, describe_save},
     {".vox", "model", &viewer_mode, describe_model},
 };
 
 const file_kind *file_kind_of(const char *path) {
-    if (!path)
-        return &default_world;
     message known = {0};
     for (size_t i = 0; i < LENGTH(kinds); i++) {
-        if (path_has_extension(path, kinds[i].extension))
+        if (!path || path_has_extension(path, kinds[i].extension))
             return &kinds[i];
         message_add(&known, "%sa %s (%s)", i ? " or " : "", kinds[i].name, kinds[i].extension);
     }

@@ -30,6 +30,33 @@ bool describe_model(const char *path, cJSON *facts) {
     return true;
 }
 
+static void describe_player(const kiln_player *player, cJSON *facts) {
+    add_triple(facts, "feet", player->feet.x, player->feet.y, player->feet.z);
+    cJSON_AddNumberToObject(facts, "yaw", player->yaw);
+    cJSON_AddNumberToObject(facts, "pitch", player->pitch);
+    cJSON_AddBoolToObject(facts, "flying", player->flying);
+}
+
+bool describe_save(const char *path, cJSON *facts) {
+    kiln_save_info info;
+    CHECK(kiln_save_describe(path, &info));
+    cJSON_AddNumberToObject(facts, "version", info.version);
+    cJSON_AddStringToObject(facts, "terrain", info.generator);
+    cJSON_AddNumberToObject(facts, "terrainVersion", info.generator_version);
+    cJSON_AddNumberToObject(facts, "seed", info.seed);
+    cJSON_AddNumberToObject(facts, "chunks", (double)info.chunks);
+    if (info.chunks > 0) {
+        add_cell(facts, "min", info.bounds.min);
+        add_cell(facts, "max", info.bounds.max);
+    }
+    cJSON_AddNumberToObject(facts, "materials", info.materials);
+    cJSON_AddNumberToObject(facts, "dataKeys", (double)info.data_keys);
+    cJSON_AddNumberToObject(facts, "bytes", (double)info.bytes);
+    if (info.has_player)
+        describe_player(&info.player, cJSON_AddObjectToObject(facts, "player"));
+    return true;
+}
+
 static bool describe_system(cJSON *facts) {
     kiln_device_info devices[MAX_DEVICES];
     size_t count;

@@ -18,12 +18,14 @@ typedef struct command {
 
 /// The first runs when no other is named.
 static const command commands[] = {
-    {"", "[FILE]", "Opens the default world or a .vox model in a window", command_play, 0, 1,
+    {"", "[FILE]", "Opens the default world, a .kiln save or a .vox model in a window", command_play, 0, 1,
      SCENE_OPTIONS | TAKES(SECONDS)},
     {"render", "[FILE] -o OUT", "Draws the same to a picture, with no window", command_render, 0, 1,
      SCENE_OPTIONS | TIME_OPTIONS | TAKES(OUTPUT)},
     {"info", "[FILE]", "Says what a file holds; with no file, lists the GPUs", command_info, 0, 1,
      TAKES(JSON)},
+    {"convert", "IN OUT", "Converts between .vox models and .kiln saves", command_convert, 2, 2,
+     TAKES(THREADS)},
     {"bench", "[NAME...]", "Runs benchmarks", command_bench, 0, INT_MAX,
      ENGINE_OPTIONS | TAKES(SCENE) | TAKES(LIST) | TAKES(JSON)},
 };

@@ -51,6 +51,8 @@ static const setting table[] = {
     {FIELD(autowalk), SWITCH, "off", .help = "Move forward with no key held"},
     {FIELD(seed), SEED, "1", "Which world to generate", .low = 0, .high = UINT32_MAX},
     {FIELD(terrain), CHOICE, "hills", "What to generate", .choices = terrain_names},
+    {FIELD(save), SWITCH, "on", .help = "Off starts the default world afresh, and writes no save"},
+    {FIELD(autosave), REAL, "5", "Seconds between saves", .low = 0.1, .high = 3600},
     {FIELD(size), SIZE, NULL, "Of the window or picture", .low = 1, .high = KILN_MAX_IMAGE_SIDE},
     {FIELD(samples), WHOLE, NULL, "Frames averaged for a picture", .low = 1, .high = KILN_MAX_RENDER_FRAMES},
     {FIELD(hud), SWITCH, NULL, .help = "Show the HUD"},

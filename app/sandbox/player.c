@@ -10,12 +10,12 @@ static const double WORLD_EDGE = (double)KILN_CELL_LIMIT / KILN_CELLS_PER_METRE 
 
 player player_start(const client *host, const kiln_world *world) {
     const settings *set = &host->settings;
-    kiln_player saved = {0};
-    kiln_world_spawn_point(world, &saved.feet, &saved.yaw);
+    kiln_player saved;
+    bool resumed = kiln_world_get_player(world, &saved);
     player person = {
         .body = kiln_character_default(saved.feet),
         .camera = {.yaw = saved.yaw, .pitch = saved.pitch, .fov = kiln_camera_get(host->engine).fov},
-        .flying = set->terrain == KILN_TERRAIN_EMPTY};
+        .flying = resumed ? saved.flying : set->terrain == KILN_TERRAIN_EMPTY};
     if (setting_given(set, &set->pos)) {
         // The same variables must give the same view, whatever was saved, and the view must stay put.
         person.body.feet = along(set->pos, (kiln_vec3){0, -1, 0}, person.body.eye_height);

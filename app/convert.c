@@ -1,0 +1,92 @@
+#include "app/commands.h"
+#include "kiln/engine.h"
+#include "kiln/save.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/// Every conversion goes through a model.
+typedef struct conversion {
+    kiln_engine *engine;
+    kiln_model *model;
+} conversion;
+
+typedef struct converter {
+    const char *extension;
+    bool (*read)(conversion *job, const char *path);
+    bool (*write)(conversion *job, const char *path);
+} converter;
+
+static bool read_vox(conversion *job, const char *path) {
+    return succeeded(kiln_model_load(path, &job->model));
+}
+
+static bool write_vox(conversion *job, const char *path) {
+    return succeeded(kiln_model_save(job->model, job->engine, path, NULL));
+}
+
+/// Takes the box around all that was edited.
+static bool read_save(conversion *job, const char *path) {
+    kiln_save_info info;
+    CHECK(kiln_save_describe(path, &info));
+    if (info.chunks == 0)
+        return REFUSE("%s: nothing has been built or dug in this world, so there is nothing to convert",
+                      path);
+    kiln_world *world;
+    CHECK(kiln_world_open(job->engine, &(kiln_world_desc){.save = path, .read_only = true}, &world));
+    return kiln_world_copy(world, info.bounds, &job->model) == KILN_OK ||
+           REFUSE("%s: cannot take its edits as one model: %s", path, kiln_error());
+}
+
+static bool stand_model(kiln_world *world, const kiln_model *model) {
+    const double steps_back = 3;
+    kiln_ivec3 size = kiln_model_describe(model).size;
+    CHECK(kiln_world_place(world, model, &(kiln_place_desc){.at = {-size.x / 2, 0, -size.z}}));
+    kiln_player visitor = {.feet = {0, 0, steps_back + fmax(size.x, size.y) / KILN_CELLS_PER_METRE / 2}};
+    return succeeded(kiln_world_set_player(world, &visitor));
+}
+
+/// Makes a flat world with the model standing in front of the player.
+static bool write_save(conversion *job, const char *path) {
+    if (path_exists(path))
+        return REFUSE("%s: the save exists, and convert never replaces one; choose another name", path);
+    kiln_world *world;
+    CHECK(kiln_world_open(job->engine, &(kiln_world_desc){.terrain.kind = KILN_TERRAIN_FLAT, .save = path},
+                          &world));
+    bool written = stand_model(world, job->model);
+    written = succeeded(kiln_world_close(world)) && written;
+    if (!written)
+        remove(path);
+    return written;
+}
+
+static const converter converters[] = {{".vox", read_vox, write_vox}, {".kiln", read_save, write_save}};
+
+static const converter *find_converter(const char *path) {
+    message known = {0};
+    for (size_t i = 0; i < LENGTH(converters); i++) {
+        if (path_has_extension(path, converters[i].extension))
+            return &converters[i];
+        message_add(&known, "%s%s", i ? " or " : "", converters[i].extension);
+    }
+    report(KILN_LOG_ERROR, "%s: cannot convert this kind of file; use %s", path, known.text);
+    return NULL;
+}
+
+int command_convert(const options *given) {
+    const char *in = given->operands[0], *out = given->operands[1];
+    const converter *from = find_converter(in), *to = from ? find_converter(out) : NULL;
+    if (!to)
+        return EXIT_USAGE;
+    if (from->read == read_save && to->write == write_save) {
+        report(KILN_LOG_ERROR, "%s is a save already; copy the file instead", in);
+        return EXIT_USAGE;
+    }
+    conversion job = {0};
+    kiln_engine_desc desc = {.threads = given->settings.threads, .log = report_log};
+    bool well =
+        succeeded(kiln_engine_create(&desc, &job.engine)) && from->read(&job, in) && to->write(&job, out);
+    kiln_model_release(job.model);
+    kiln_engine_destroy(job.engine);
+    return well ? EXIT_SUCCESS : EXIT_FAILURE;
+}
