@@ -68,7 +68,8 @@ static bool examine(VkPhysicalDevice physical, candidate *found) {
     for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
         if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
             found->info.memory_bytes = MAX(found->info.memory_bytes, memory.memoryHeaps[i].size);
-    return features.bufferDeviceAddress && features.scalarBlockLayout && choose_family(found);
+    return features.bufferDeviceAddress && features.scalarBlockLayout && features.storageBuffer8BitAccess &&
+           choose_family(found);
 }
 
 static int compare_candidates(const void *left, const void *right) {
@@ -90,7 +91,7 @@ static kiln_status list_candidates(VkInstance instance, candidate found[MAX_DEVI
             found[(*count)++].order = (int)i;
     if (*count == 0)
         return FAIL(KILN_ERROR_DEVICE,
-                    "no GPU offers Vulkan 1.2 with buffer addresses and scalar layout; update "
+                    "no GPU offers Vulkan 1.2 with buffer addresses, scalar layout and 8-bit storage; update "
                     "its driver, or install mesa-vulkan-drivers to draw on the CPU");
     qsort(found, *count, sizeof *found, compare_candidates);
     return KILN_OK;
@@ -156,9 +157,9 @@ static kiln_status create_device(gpu *device) {
         enabled[enabled_count++] = "VK_KHR_portability_subset";
     free(offered);
 
-    const VkPhysicalDeviceVulkan12Features features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                                       .bufferDeviceAddress = true,
-                                                       .scalarBlockLayout = true};
+    const VkPhysicalDeviceVulkan12Features features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .storageBuffer8BitAccess = true,
+        .bufferDeviceAddress = true, .scalarBlockLayout = true};
     const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = device->family, .queueCount = 1,
                                            .pQueuePriorities = &(float){1}};

@@ -112,7 +112,9 @@ static kiln_status begin_frame(gpu *device) {
 static void ensure_recording(gpu *device) {
     if (device->recording)
         return;
+    uint64_t ticket = device->frame->ticket + 1;
     device->frame = next_frame(device, device->frame);
+    device->frame->ticket = ticket;
     device->recording = true;
     device->uploading = false;
     succeeded(device, begin_frame(device));
@@ -178,6 +180,12 @@ void gpu_copy(gpu *device, const gpu_buffer *source, const gpu_buffer *target, s
                         &(VkBufferCopy){.size = size});
 }
 
+void gpu_clear(gpu *device, const gpu_buffer *target, size_t size) {
+    VkCommandBuffer commands = frame_commands(device);
+    if (commands)
+        vkCmdFillBuffer(commands, target->allocation->buffer, 0, size, 0);
+}
+
 static kiln_status describe_block(gpu *device, frame_block *block) {
     if (block->set)
         return KILN_OK;
@@ -198,11 +206,11 @@ static kiln_status describe_block(gpu *device, frame_block *block) {
     return KILN_OK;
 }
 
-kiln_status gpu_run(gpu *device, const gpu_shader *shader, const void *parameters, size_t size,
-                    uint32_t groups_x, uint32_t groups_y) {
+kiln_status gpu_run_kernel(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
+                           uint32_t groups_x, uint32_t groups_y) {
     assert(size <= GPU_MAX_PARAMETERS);
     gpu_pipeline *pipeline;
-    TRY(pipeline_get(device, shader, &pipeline));
+    TRY(pipeline_get(device, kernel, &pipeline));
     VkCommandBuffer commands = frame_commands(device);
     if (!commands)
         return failure_raise(&device->failed);
@@ -218,6 +226,11 @@ kiln_status gpu_run(gpu *device, const gpu_shader *shader, const void *parameter
                             &offset);
     vkCmdDispatch(commands, groups_x, groups_y, 1);
     return KILN_OK;
+}
+
+kiln_status gpu_run(gpu *device, const gpu_shader *shader, const void *parameters, size_t size,
+                    uint32_t groups_x, uint32_t groups_y) {
+    return gpu_run_kernel(device, &(gpu_kernel){.shader = shader}, parameters, size, groups_x, groups_y);
 }
 
 static void write_timestamp(const gpu_frame *frame) {
@@ -268,14 +281,23 @@ kiln_status gpu_submit(gpu *device) {
     return status;
 }
 
-kiln_status gpu_finish(gpu *device) {
-    kiln_status status = gpu_submit(device);
+uint64_t gpu_ticket(const gpu *device) {
+    return device->frame->ticket;
+}
+
+kiln_status gpu_wait(gpu *device, uint64_t ticket) {
+    kiln_status status = ticket == gpu_ticket(device) ? gpu_submit(device) : KILN_OK;
     gpu_frame *frame = device->frame;
     do {
         frame = next_frame(device, frame);
-        TRY(wait_for_frame(device, frame));
+        if (frame->ticket <= ticket)
+            TRY(wait_for_frame(device, frame));
     } while (frame != device->frame);
     return status;
+}
+
+kiln_status gpu_finish(gpu *device) {
+    return gpu_wait(device, gpu_ticket(device));
 }
 
 int gpu_pass_times(const gpu *device, kiln_pass_time passes[KILN_MAX_PASSES]) {

@@ -48,12 +48,28 @@ void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer);
 bool gpu_reload_shaders(gpu *device);
 
 enum {
-    GPU_MAX_PARAMETERS = 2048
+    GPU_MAX_PARAMETERS = 2048,
+    GPU_MAX_CONSTANTS = 12
 };
 
 /// Records a dispatch. The first of each shader builds its pipeline, which takes a while and may fail.
 kiln_status gpu_run(gpu *device, const gpu_shader *shader, const void *parameters, size_t size,
                     uint32_t groups_x, uint32_t groups_y);
+
+/// A shader with values for its specialisation constants, by id. Each distinct one is a pipeline.
+typedef struct gpu_kernel {
+    const gpu_shader *shader;
+    uint32_t constants[GPU_MAX_CONSTANTS];
+} gpu_kernel;
+
+/// Builds the pipeline now, so that no frame has to.
+kiln_status gpu_prepare(gpu *device, const gpu_kernel *kernel);
+
+kiln_status gpu_run_kernel(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
+                           uint32_t groups_x, uint32_t groups_y);
+
+/// Zeroes the first `size` bytes, a multiple of 4.
+void gpu_clear(gpu *device, const gpu_buffer *target, size_t size);
 
 /// Uploads recorded with no other command between them must not overlap.
 void gpu_upload(gpu *device, const gpu_buffer *target, size_t offset, const void *bytes, size_t size);
@@ -68,6 +84,12 @@ kiln_status gpu_submit(gpu *device);
 
 /// Submits, and waits until readback buffers and pass times hold the results.
 kiln_status gpu_finish(gpu *device);
+
+/// Stands for every command recorded so far.
+uint64_t gpu_ticket(const gpu *device);
+
+/// Waits for a ticket's commands, and for none sent after them. Submits them first if need be.
+kiln_status gpu_wait(gpu *device, uint64_t ticket);
 
 /// Finishes the frame, and copies the start of a buffer out.
 kiln_status gpu_read(gpu *device, const gpu_buffer *source, void *bytes, size_t size);

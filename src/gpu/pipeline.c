@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zstd.h>
 
 enum {
@@ -91,10 +92,17 @@ void pipelines_destroy(gpu *device) {
     vkDestroyDescriptorSetLayout(device->handle, device->set_layout, NULL);
 }
 
-kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size, VkPipeline *pipeline) {
+kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size,
+                           const uint32_t constants[GPU_MAX_CONSTANTS], VkPipeline *pipeline) {
+    VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS];
+    for (uint32_t id = 0; id < GPU_MAX_CONSTANTS; id++)
+        entries[id] = (VkSpecializationMapEntry){id, id * sizeof *constants, sizeof *constants};
+    const VkSpecializationInfo values = {GPU_MAX_CONSTANTS, entries, GPU_MAX_CONSTANTS * sizeof *constants,
+                                         constants};
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main",
+                                                  .pSpecializationInfo = &values},
                                         .layout = device->layout};
     const VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size,
                                              .pCode = code};
@@ -105,20 +113,27 @@ kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size, VkPip
     return vulkan_status(result, "build a shader");
 }
 
-kiln_status pipeline_get(gpu *device, const gpu_shader *shader, gpu_pipeline **pipeline) {
+kiln_status pipeline_get(gpu *device, const gpu_kernel *kernel, gpu_pipeline **pipeline) {
     for (*pipeline = device->pipelines; *pipeline; *pipeline = (*pipeline)->next)
-        if ((*pipeline)->shader == shader)
+        if ((*pipeline)->kernel.shader == kernel->shader &&
+            memcmp((*pipeline)->kernel.constants, kernel->constants, sizeof kernel->constants) == 0)
             return KILN_OK;
     gpu_pipeline *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
-    kiln_status status = pipeline_build(device, shader->code, shader->size, &made->handle);
+    kiln_status status =
+        pipeline_build(device, kernel->shader->code, kernel->shader->size, kernel->constants, &made->handle);
     if (status != KILN_OK) {
         free(made);
         return status;
     }
-    made->shader = shader;
+    made->kernel = *kernel;
     made->next = device->pipelines;
     *pipeline = device->pipelines = made;
     return KILN_OK;
+}
+
+kiln_status gpu_prepare(gpu *device, const gpu_kernel *kernel) {
+    gpu_pipeline *pipeline;
+    return pipeline_get(device, kernel, &pipeline);
 }

@@ -74,11 +74,11 @@ static void close_include(void *user, shaderc_include_result *result) {
     free(result);
 }
 
-static kiln_status rebuild(gpu *device, const gpu_shader *shader, VkPipeline *pipeline) {
+static kiln_status rebuild(gpu *device, const gpu_kernel *kernel, VkPipeline *pipeline) {
     const char *path;
     char *text;
     size_t size;
-    TRY(read_source(device, shader->path, &path, &text, &size));
+    TRY(read_source(device, kernel->shader->path, &path, &text, &size));
     shaderc_compiler_t compiler = shaderc_compiler_initialize();
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compilation_result_t result = NULL;
@@ -97,7 +97,7 @@ static kiln_status rebuild(gpu *device, const gpu_shader *shader, VkPipeline *pi
         status = FAIL(KILN_ERROR_FORMAT, "%s", shaderc_result_get_error_message(result));
     else
         status = pipeline_build(device, (const void *)shaderc_result_get_bytes(result),
-                                shaderc_result_get_length(result), pipeline);
+                                shaderc_result_get_length(result), kernel->constants, pipeline);
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
     shaderc_compiler_release(compiler);
@@ -110,7 +110,7 @@ static kiln_status rebuild_from(gpu *device, gpu_pipeline *pipeline) {
     if (!pipeline)
         return vulkan_status(vkDeviceWaitIdle(device->handle), "reload the shaders");
     VkPipeline built;
-    TRY(rebuild(device, pipeline->shader, &built));
+    TRY(rebuild(device, &pipeline->kernel, &built));
     kiln_status status = rebuild_from(device, pipeline->next);
     vkDestroyPipeline(device->handle, status == KILN_OK ? pipeline->handle : built, NULL);
     if (status == KILN_OK)
@@ -134,7 +134,7 @@ bool gpu_reload_shaders(gpu *device) {
         device->newest_watched = NULL;
     }
     for (const gpu_pipeline *each = device->pipelines; each != device->newest_watched; each = each->next)
-        watch_source(device, each->shader->path);
+        watch_source(device, each->kernel.shader->path);
     device->newest_watched = device->pipelines;
     if (!changed)
         return false;

@@ -37,6 +37,7 @@ typedef struct gpu_frame {
     VkCommandBuffer commands;
     VkFence done;
     VkQueryPool timestamps;
+    uint64_t ticket;
     bool in_flight;
     frame_memory uploads, parameters;
     gpu_allocation *retired;
@@ -45,7 +46,7 @@ typedef struct gpu_frame {
 } gpu_frame;
 
 typedef struct gpu_pipeline {
-    const gpu_shader *shader;
+    gpu_kernel kernel;
     VkPipeline handle;
     struct gpu_pipeline *next;
 } gpu_pipeline;
@@ -98,8 +99,9 @@ void allocation_free(gpu *device, gpu_allocation *allocation);
 
 kiln_status pipelines_init(gpu *device);
 void pipelines_destroy(gpu *device);
-kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size, VkPipeline *pipeline);
-kiln_status pipeline_get(gpu *device, const gpu_shader *shader, gpu_pipeline **pipeline);
+kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size,
+                           const uint32_t constants[GPU_MAX_CONSTANTS], VkPipeline *pipeline);
+kiln_status pipeline_get(gpu *device, const gpu_kernel *kernel, gpu_pipeline **pipeline);
 void sources_forget(gpu *device);
 
 kiln_status frames_init(gpu *device);
