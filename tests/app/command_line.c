@@ -110,7 +110,7 @@ TEST(a_failure_is_status_1_and_leaves_the_output_alone) {
         {"VK_ICD_FILENAMES=/none VK_DRIVER_FILES=/none kiln", "driver"},
         {"kiln render --set gpu_memory=1 -o kept.png", "memory"},
         {"KILN_SHADERS=nowhere kiln render -o kept.png", "nowhere"},
-        {RENDER " -o absent/a.png", "absent/a.png"},
+        {"KILN_MODE=normals " RENDER " -o absent/a.png", "absent/a.png"},
         {"kiln info cut.vox --json", "cut.vox"},
         {"kiln convert cut.vox kept.vox", "cut.vox"},
         {"kiln convert whole.vox text.kiln", "never replaces"},
@@ -209,7 +209,7 @@ TEST(frames_are_the_same_in_any_range) {
 
 TEST(with_no_display_it_draws_a_new_picture_and_says_where) {
     char first[1024], second[1024];
-    const char *command = "kiln --size 64x36 --set terrain=flat --set level_size=256";
+    const char *command = "KILN_MODE=normals kiln --size 64x36 --set terrain=flat --set level_size=256";
     assert_int_equal(
         sscanf(assert_exits(0, "no display", "%s", command)->out, "The picture is at %1023s", first), 1);
     assert_int_equal(sscanf(assert_runs("DISPLAY= %s", command)->out, "The picture is at %1023s", second), 1);
