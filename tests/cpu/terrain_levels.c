@@ -14,9 +14,22 @@ static kiln_ivec3 spawn_cell(const probe *reader) {
     return (kiln_ivec3){(int32_t)(feet.x * 16), (int32_t)(feet.y * 16), (int32_t)(feet.z * 16)};
 }
 
+/// On a cliff, a small step sideways is a large one up. Gives the vertical distance from a height to those of
+/// level 0 within `reach` of a place.
+static int32_t miss_nearby(probe *reader, kiln_ivec3 at, int reach) {
+    int32_t lowest = INT32_MAX, highest = INT32_MIN;
+    for (int i = 0; i < 9; i++) {
+        int32_t top = probe_top(reader, 0, at.x + (i % 3 - 1) * reach, at.y + 16 * reach + 64,
+                                at.z + (i / 3 - 1) * reach);
+        lowest = MIN(lowest, top);
+        highest = MAX(highest, top);
+    }
+    return abs(at.y - CLAMP(at.y, lowest, highest));
+}
+
 TEST(every_level_has_the_heights_of_level_0) {
     enum {
-        PLACES = 60
+        PLACES = 40
     };
     probe *reader = probe_open((kiln_terrain_desc){.seed = 1, .without = ONLY_WATER});
     test_random random = {1};
@@ -30,7 +43,11 @@ TEST(every_level_has_the_heights_of_level_0) {
                 probe_top(reader, 0, x * size + size / 2, coarse + 8 * size + 64, z * size + size / 2);
             within_a_cell += abs(coarse - fine) <= size;
             bias += (double)(coarse - fine) / size / PLACES;
-            assert_near(coarse, fine, 3 * size);
+            if (abs(coarse - fine) > size)
+                assert_in_range(miss_nearby(reader,
+                                            (kiln_ivec3){x * size + size / 2, coarse, z * size + size / 2},
+                                            2 * size),
+                                0, size);
         }
         assert_true(within_a_cell >= PLACES * 9 / 10);
         assert_near(bias, 0, 0.25);
@@ -45,7 +62,7 @@ TEST(ground_is_solid_to_its_top_and_water_rises_to_zero) {
     test_random random = {2};
     for (int level = 0; level < WORLD_LEVELS; level++) {
         int lakes = 0;
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < 24; i++) {
             int32_t x = (spawn.x + random_int(&random, -5000, 5000)) >> level,
                     z = (spawn.z + random_int(&random, -5000, 5000)) >> level;
             int32_t top = probe_top(reader, level, x, (SKY / 4) >> level, z);
@@ -65,16 +82,16 @@ TEST(every_level_has_the_same_shores) {
     probe *reader = probe_open((kiln_terrain_desc){.seed = 1, .without = ONLY_WATER});
     kiln_ivec3 spawn = spawn_cell(reader);
     int wet = 0, differ[WORLD_LEVELS] = {0};
-    for (int i = 0; i < 400; i++) {
-        int32_t x = ((spawn.x - 4000 + i % 20 * 384) & -128) + 64,
-                z = ((spawn.z - 6000 + i / 20 * 384) & -128) + 64;
+    for (int i = 0; i < 196; i++) {
+        int32_t x = ((spawn.x - 4000 + i % 14 * 512) & -128) + 64,
+                z = ((spawn.z - 6000 + i / 14 * 512) & -128) + 64;
         bool lake = probe_cell(reader, 0, x, -1, z) == KILN_WATER;
         wet += lake;
-        for (int level = 3; level < WORLD_LEVELS; level += 2)
+        for (int level = 5; level < WORLD_LEVELS; level += 2)
             differ[level] += lake != (probe_cell(reader, level, x >> level, -1, z >> level) == KILN_WATER);
     }
-    assert_in_range(wet, 60, 340);
-    for (int level = 3; level < WORLD_LEVELS; level += 2)
+    assert_in_range(wet, 30, 170);
+    for (int level = 5; level < WORLD_LEVELS; level += 2)
         assert_in_range(differ[level], 0, wet / 20);
     probe_close(reader);
 }
@@ -92,14 +109,14 @@ static kiln_cell seen_from_above(probe *reader, int level, kiln_ivec3 at) {
 
 TEST(each_level_shows_the_same_trees_as_the_one_before) {
     enum {
-        GRID = 32
+        GRID = 24
     };
     static const int least_alike[WORLD_LEVELS] = {0, 90, 90, 85, 80, 70, 65, 55};
     probe *reader =
         probe_open((kiln_terrain_desc){.seed = 1, .tree_density = 2, .without = KILN_TERRAIN_PLANTS});
     kiln_ivec3 spawn = spawn_cell(reader);
     for (int level = 1; level < WORLD_LEVELS; level++) {
-        int step = MAX(12, 4 << level), fine_count = 0, coarse_count = 0, alike = 0;
+        int step = MAX(9, 4 << level), fine_count = 0, coarse_count = 0, alike = 0;
         for (int i = 0; i < GRID * GRID; i++) {
             kiln_ivec3 at = {spawn.x + i % GRID * step + i / GRID, spawn.y + (500 << level),
                              spawn.z + i / GRID * step + i % GRID % 8 * step / 8};

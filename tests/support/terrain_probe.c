@@ -9,23 +9,28 @@ probe *probe_open(kiln_terrain_desc desc) {
     return reader;
 }
 
+static void release_entry(struct probe_entry *entry) {
+    for (int i = 0; i < PROBE_HEIGHT; i++)
+        chunk_release(entry->cells[i]);
+}
+
 void probe_close(probe *reader) {
     terrain_destroy(reader->generator);
-    for (int i = 0; i < PROBE_CHUNKS; i++)
-        chunk_release(reader->kept[i].cells);
+    for (int i = 0; i < PROBE_COLUMNS; i++)
+        release_entry(&reader->kept[i]);
     free(reader);
 }
 
 static chunk chunk_at(probe *reader, int level, int32_t x, int32_t y, int32_t z) {
-    chunk_key key = {x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, z >> CHUNK_SHIFT, level};
-    struct probe_entry *entry =
-        &reader->kept[(key.x & 3) | (key.z & 3) << 2 | (key.y & 15) << 4 | (level & 1) << 8];
+    chunk_key key = {x >> CHUNK_SHIFT, y >> CHUNK_SHIFT & -PROBE_HEIGHT, z >> CHUNK_SHIFT, level};
+    int place = (key.x & 3) | (key.z & 3) << 2 | (key.y / PROBE_HEIGHT & 3) << 4 | (level & 1) << 6;
+    struct probe_entry *entry = &reader->kept[place];
     if (!entry->filled || memcmp(&entry->key, &key, sizeof key) != 0) {
-        chunk_release(entry->cells);
+        release_entry(entry);
         *entry = (struct probe_entry){.filled = true, .key = key};
-        assert_ok(terrain_generate(reader->generator, key, 1, &entry->cells));
+        assert_ok(terrain_generate(reader->generator, key, PROBE_HEIGHT, entry->cells));
     }
-    return entry->cells;
+    return entry->cells[(y >> CHUNK_SHIFT) - key.y];
 }
 
 kiln_cell probe_cell(probe *reader, int level, int32_t x, int32_t y, int32_t z) {

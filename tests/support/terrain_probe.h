@@ -7,7 +7,8 @@
 #include "world/terrain.h"
 
 enum {
-    PROBE_CHUNKS = 512
+    PROBE_COLUMNS = 128,
+    PROBE_HEIGHT = 8
 };
 
 typedef struct probe {
@@ -15,8 +16,8 @@ typedef struct probe {
     struct probe_entry {
         bool filled;
         chunk_key key;
-        chunk cells;
-    } kept[PROBE_CHUNKS];
+        chunk cells[PROBE_HEIGHT];
+    } kept[PROBE_COLUMNS];
 } probe;
 
 probe *probe_open(kiln_terrain_desc desc);

@@ -19,7 +19,7 @@ static lanes upland_at(uint32_t seed, places at) {
 /// 0 to ONE, with a sharp line where it is highest.
 static lanes crest(noise_points at) {
     lanes height = lanes_max(ONE - lanes_abs(noise(at)), lanes_of(0));
-    return lanes_times(height, height);
+    return lanes_scaled(height, height);
 }
 
 /// A range before water has cut into it.
@@ -29,7 +29,7 @@ static lanes massif(uint32_t seed, places at, lanes upland) {
         return range;
     noise_points points = noise_at(seed, at, 1700);
     lanes ridge = crest(points),
-          peaks = lanes_times(crest(noise_finer(points)), ONE * 3 / 8 + (ridge * 5 >> 3));
+          peaks = lanes_scaled(crest(noise_finer(points)), ONE * 3 / 8 + (ridge * 5 >> 3));
     return lanes_scaled(130 * METRE + lanes_metres(420, ridge) + lanes_metres(250, peaks), range);
 }
 

@@ -57,6 +57,14 @@ static kiln_status draw_chunk(column *work, int32_t bottom, chunk *made) {
     return canvas_pack(&work->drawn, made);
 }
 
+/// `buried` says that the chunk is known to be far under the ground.
+static kiln_status make_chunk(column *work, int32_t bottom, bool buried, chunk *made) {
+    if (!buried || caves_touch_chunk(&work->near, bottom))
+        return draw_chunk(work, bottom, made);
+    made->uniform = KILN_STONE;
+    return KILN_OK;
+}
+
 static column *column_create(const land *shape, props *store, plot area) {
     column *work = malloc(sizeof *work);
     if (work) {
@@ -78,17 +86,14 @@ kiln_status landscape_generate(const land *shape, props *store, chunk_key bottom
     kiln_status status = KILN_OK;
     for (int i = 0; i < count && status == KILN_OK; i++) {
         int64_t y = ((int64_t)bottom.y + i) * width;
-        int32_t lowest_cell = (int32_t)(y >> area.level);
         if (y >= range.highest + PROP_HEIGHT + width)
             chunks[i].uniform = land_open_material(shape, y);
         else if (y + width < deepest)
             chunks[i].uniform = KILN_STONE;
         else if (!work && !(work = column_create(shape, store, area)))
             status = FAIL_MEMORY();
-        else if (y + 2 * width <= range.lowest && !caves_touch_chunk(&work->near, lowest_cell))
-            chunks[i].uniform = KILN_STONE;
         else
-            status = draw_chunk(work, lowest_cell, &chunks[i]);
+            status = make_chunk(work, (int32_t)(y >> area.level), y + 2 * width <= range.lowest, &chunks[i]);
     }
     if (work)
         free(work->placed.items);

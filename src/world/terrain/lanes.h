@@ -50,14 +50,16 @@ static inline lanes lanes_metres(int32_t metres, lanes fraction) {
     return metres * fraction >> 4;
 }
 
+/// Right to the last bit, which is a centimetre of a mountain's height. `fraction` is below ONE.
 static inline lanes lanes_ease(lanes fraction) {
-    wrapping_lanes half = (wrapping_lanes)fraction >> 1;
-    return (lanes)((half * half >> 15) * (3 * ONE / 2 - 2 * half) >> 14);
+    wrapping_lanes t = (wrapping_lanes)fraction, squared = t * t;
+    wrapping_lanes cubed = (squared >> 16) * t + ((squared & 0xFFFF) * t >> 16);
+    return (lanes)((3 * (squared >> 2) - (cubed >> 1) + 8192) >> 14);
 }
 
 static inline lanes lanes_ramp(lanes value, int32_t low, int32_t high) {
     lanes past = lanes_min(lanes_max(value - low, lanes_of(0)), lanes_of(high - low));
-    return lanes_ease(lanes_min(past * ((1 << 30) / (high - low) + 1) >> 14, lanes_of(ONE)));
+    return lanes_ease(lanes_min(past * ((1 << 30) / (high - low) + 1) >> 14, lanes_of(ONE - 1)));
 }
 
 /// Two parabolas in the shape of a sine, of an angle given as a fraction of a turn.
