@@ -7,14 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const bench_group bench_edit;
+extern const bench_group bench_query;
+extern const bench_group bench_save;
 extern const bench_group bench_start;
 extern const bench_group bench_trace;
 extern const bench_group bench_world;
 
 static const bench_group *const groups[] = {
-    &bench_start,
-    &bench_trace,
-    &bench_world,
+    &bench_start, &bench_trace, &bench_world, &bench_edit, &bench_query, &bench_save,
 };
 
 static bool selects(const char *given, const char *name) {

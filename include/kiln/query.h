@@ -5,7 +5,7 @@
 
 #include "kiln/world.h"
 
-/// In metres: the longest sweep, and how far a ray looks while it is at heights that terrain can reach.
+/// In metres: the longest sweep, and how far across the terrain a ray goes before it counts as a miss.
 enum {
     KILN_QUERY_REACH = 4096
 };

@@ -6,8 +6,8 @@
 
 static inline bool cell_is_in_range(kiln_ivec3 at) {
     const uint32_t limit = KILN_CELL_LIMIT;
-    return ((uint32_t)at.x + limit <= 2 * limit) & ((uint32_t)at.y + limit <= 2 * limit) &
-           ((uint32_t)at.z + limit <= 2 * limit);
+    return (uint32_t)at.x + limit <= 2 * limit && (uint32_t)at.y + limit <= 2 * limit &&
+           (uint32_t)at.z + limit <= 2 * limit;
 }
 
 kiln_status check_position(kiln_ivec3 at);

@@ -91,7 +91,7 @@ static kiln_status stage(kiln_world *target, staging *staged, size_t count) {
     return paint_chunks(target->cells, staged);
 }
 
-static __attribute__((noinline)) kiln_status run_staged(kiln_world *target, const command *order) {
+kiln_status command_run(kiln_world *target, const command *order) {
     size_t count = is_revert(order) ? order->step->changes.count
                                     : (size_t)box_places(blocks_of(order->box, CHUNK_SHIFT));
     if (count == 0)
@@ -111,14 +111,6 @@ static __attribute__((noinline)) kiln_status run_staged(kiln_world *target, cons
     return status;
 }
 
-kiln_status command_run(kiln_world *target, const command *order) {
-    if (order->kind == COMMAND_SET) {
-        // One cell cannot fail halfway, so it needs no staging once its chunk is unshared and recorded.
-        edit *entry =
-            chunk_table_find(&target->cells->edits, key_at(block_of(order->box.min, CHUNK_SHIFT), 0));
-        if (entry && edit_is_writable(entry) && !keeper_is_overfull(&target->kept, target->cells) &&
-            (entry->holds & HOLD_RECORDED || !history_is_recording(&target->past)))
-            return edit_set(target->cells, entry, order->box.min, order->cell);
-    }
-    return run_staged(target, order);
+kiln_status command_run_set(kiln_world *target, kiln_ivec3 position, kiln_cell cell) {
+    return command_run(target, &(command){.kind = COMMAND_FILL, .box = unit_box(position), .cell = cell});
 }

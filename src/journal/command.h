@@ -6,7 +6,6 @@
 #include "world/paint.h"
 
 typedef enum command_kind {
-    COMMAND_SET,
     COMMAND_FILL,
     COMMAND_SPHERE,
     COMMAND_COPY, ///< From a buffer or a model.
@@ -18,7 +17,7 @@ typedef enum command_kind {
 typedef struct command {
     command_kind kind;
     kiln_box box;   ///< Around all that it changes, but for undo and redo.
-    kiln_cell cell; ///< For set, fill and sphere.
+    kiln_cell cell; ///< For fill and sphere.
     union {
         const sphere *ball;
         const cell_source *source;
@@ -28,5 +27,17 @@ typedef struct command {
 
 /// Applies a command whole, or fails and changes nothing.
 kiln_status command_run(kiln_world *target, const command *order);
+
+/// Sets a cell by filling its box.
+kiln_status command_run_set(kiln_world *target, kiln_ivec3 position, kiln_cell cell);
+
+/// The same, but in place once the chunk is unshared and recorded, since one cell cannot fail halfway.
+static inline kiln_status command_set(kiln_world *target, kiln_ivec3 position, kiln_cell cell) {
+    edit *entry = chunk_table_find(&target->cells->edits, key_at(block_of(position, CHUNK_SHIFT), 0));
+    if (entry && edit_is_writable(entry) && !keeper_is_overfull(&target->kept, target->cells) &&
+        (entry->holds & HOLD_RECORDED || !history_is_recording(&target->past)))
+        return edit_set(target->cells, entry, position, cell);
+    return command_run_set(target, position, cell);
+}
 
 #endif

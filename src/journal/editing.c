@@ -3,14 +3,6 @@
 #include "journal/command.h"
 #include "world/placing.h"
 
-kiln_status kiln_world_set(kiln_world *self, kiln_ivec3 position, kiln_cell cell) {
-    if (!cell_is_in_range(position))
-        return check_position(position);
-    if (!cell_is_valid(cell, self->cells->materials->count))
-        return check_cell(cell, self->cells->materials->count);
-    return command_run(self, &(command){.kind = COMMAND_SET, .box = unit_box(position), .cell = cell});
-}
-
 kiln_status kiln_world_fill(kiln_world *self, kiln_box box, kiln_cell cell) {
     TRY(check_box(box));
     TRY(check_cell(cell, self->cells->materials->count));

@@ -3,16 +3,6 @@
 #include "world/paint.h"
 #include "world/placing.h"
 #include "world/query.h"
-#include "world/sites.h"
-
-kiln_status kiln_world_get(kiln_world *self, kiln_ivec3 position, kiln_cell *cell) {
-    if (!cell_is_in_range(position))
-        return check_position(position);
-    site *here;
-    TRY(site_at(self->cells, block_of(position, CHUNK_SHIFT), &here));
-    *cell = site_get(here, position);
-    return KILN_OK;
-}
 
 kiln_status kiln_world_read(kiln_world *self, kiln_box box, kiln_cell *cells, size_t capacity) {
     TRY(check_buffer(box, cells, capacity));

@@ -16,27 +16,13 @@ enum {
 typedef uint8_t byte_lanes __attribute__((vector_size(LANES)));
 typedef uint64_t word_lanes __attribute__((vector_size(LANES)));
 
-static size_t brick_size(unsigned bits, size_t palette_count) {
-    return sizeof(brick) + bits * (size_t)(BRICK_CELLS / 8) + palette_count * sizeof(kiln_cell);
-}
-
 static kiln_cell *writable_palette(brick *cells) {
     return cells->data + cells->bits * (BRICK_CELLS / 32);
 }
 
-size_t slot_bytes(brick_slot slot) {
-    return slot.mixed ? brick_size(slot.mixed->bits, slot.mixed->palette_count) : 0;
-}
-
-brick_slot slot_retain(brick_slot slot) {
-    if (slot.mixed)
-        atomic_fetch_add_explicit(&slot.mixed->references, 1, memory_order_relaxed);
-    return slot;
-}
-
-void slot_release(brick_slot slot) {
-    if (slot.mixed && (!brick_is_shared(slot.mixed) || atomic_fetch_sub(&slot.mixed->references, 1) == 1))
-        free(slot.mixed);
+void brick_release(brick *cells) {
+    if (!brick_is_shared(cells) || atomic_fetch_sub(&cells->references, 1) == 1)
+        free(cells);
 }
 
 /// Leaves the mask and the indices to the caller.
@@ -426,13 +412,10 @@ void slot_differences(brick_slot a, brick_slot b, uint64_t mask[8]) {
     pack_bytes(differs, 1, mask);
 }
 
-bool slot_is_equal(brick_slot a, brick_slot b) {
-    if (slot_is_same(a, b))
-        return true;
-    if (!a.mixed && !b.mixed)
-        return false;
-    if (a.mixed && b.mixed && memcmp(a.mixed->mask, b.mixed->mask, sizeof a.mixed->mask) != 0)
-        return false;
+bool slot_compare_cells(brick_slot a, brick_slot b) {
+    for (int z = 0; z < 8; z++)
+        if (slot_filled_layer(a, z) != slot_filled_layer(b, z))
+            return false;
     // Most bricks that differ do so in a corner, which saves unpacking them.
     for (int corner = 0; corner < 8; corner++) {
         int index = 7 * brick_index(corner & 1, corner >> 1 & 1, corner >> 2);

@@ -47,6 +47,10 @@ typedef struct brick {
     uint32_t data[];        ///< The indices, lowest bits first, and then the palette.
 } brick;
 
+static inline size_t brick_size(unsigned bits, size_t palette_count) {
+    return sizeof(brick) + bits * (size_t)(BRICK_CELLS / 8) + palette_count * sizeof(kiln_cell);
+}
+
 static inline bool brick_is_shared(const brick *cells) {
     return atomic_load_explicit(&cells->references, memory_order_acquire) > 1;
 }
@@ -99,17 +103,34 @@ static inline bool slot_is_same(brick_slot a, brick_slot b) {
     return a.mixed == b.mixed && (a.mixed || a.uniform == b.uniform);
 }
 
+/// The part of slot_is_equal() that reads the cells.
+bool slot_compare_cells(brick_slot a, brick_slot b);
+
 /// Whether two slots hold the same cells.
-bool slot_is_equal(brick_slot a, brick_slot b);
+static inline bool slot_is_equal(brick_slot a, brick_slot b) {
+    return a.mixed == b.mixed ? a.mixed || a.uniform == b.uniform : slot_compare_cells(a, b);
+}
 
 /// Sets the bits of the cells that differ.
 void slot_differences(brick_slot a, brick_slot b, uint64_t mask[8]);
 
-brick_slot slot_retain(brick_slot slot);
-void slot_release(brick_slot slot);
+static inline brick_slot slot_retain(brick_slot slot) {
+    if (slot.mixed)
+        atomic_fetch_add_explicit(&slot.mixed->references, 1, memory_order_relaxed);
+    return slot;
+}
+
+void brick_release(brick *cells);
+
+static inline void slot_release(brick_slot slot) {
+    if (slot.mixed)
+        brick_release(slot.mixed);
+}
 
 /// The memory that the slot's brick takes.
-size_t slot_bytes(brick_slot slot);
+static inline size_t slot_bytes(brick_slot slot) {
+    return slot.mixed ? brick_size(slot.mixed->bits, slot.mixed->palette_count) : 0;
+}
 
 /// Makes a new slot, uniform if the cells are.
 kiln_status slot_pack(const kiln_cell cells[BRICK_CELLS], brick_slot *slot);

@@ -3,15 +3,28 @@
 #include "base/status.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 size_t chunk_bytes(chunk cells) {
     if (!cells.mixed)
         return 0;
     size_t bytes = sizeof *cells.mixed;
     for (int i = 0; i < CHUNK_BRICKS; i++)
-        if (cells.mixed->slots[i].mixed)
-            bytes += slot_bytes(cells.mixed->slots[i]);
+        bytes += slot_bytes(cells.mixed->slots[i]);
     return bytes;
+}
+
+void chunk_differences(chunk a, chunk b, uint64_t mask[8]) {
+    if (!a.mixed && !b.mixed) {
+        memset(mask, a.uniform == b.uniform ? 0 : 0xFF, CHUNK_BRICKS / 8);
+        return;
+    }
+    for (int z = 0; z < 8; z++) {
+        uint64_t layer = 0;
+        for (int i = 0; i < 64; i++)
+            layer |= (uint64_t)!slot_is_equal(chunk_slot(a, z * 64 + i), chunk_slot(b, z * 64 + i)) << i;
+        mask[z] = layer;
+    }
 }
 
 chunk chunk_retain(chunk cells) {
@@ -24,8 +37,7 @@ void chunk_release(chunk cells) {
     if (!cells.mixed || atomic_fetch_sub(&cells.mixed->references, 1) > 1)
         return;
     for (int i = 0; i < CHUNK_BRICKS; i++)
-        if (cells.mixed->slots[i].mixed)
-            slot_release(cells.mixed->slots[i]);
+        slot_release(cells.mixed->slots[i]);
     free(cells.mixed);
 }
 
@@ -36,13 +48,15 @@ kiln_status chunk_make_writable(chunk *cells) {
     if (!copy)
         return FAIL_MEMORY();
     atomic_init(&copy->references, 1);
-    chunk original = *cells;
-    for (int i = 0; i < CHUNK_BRICKS; i++) {
-        copy->slots[i] = chunk_slot(original, i);
-        if (copy->slots[i].mixed)
-            slot_retain(copy->slots[i]);
+    if (cells->mixed) {
+        for (int i = 0; i < CHUNK_BRICKS; i++)
+            copy->slots[i] = slot_retain(cells->mixed->slots[i]);
+        chunk_release(*cells);
+    } else {
+        copy->slots[0] = chunk_slot(*cells, 0);
+        for (size_t filled = 1; filled < CHUNK_BRICKS; filled *= 2)
+            memcpy(copy->slots + filled, copy->slots, filled * sizeof *copy->slots);
     }
-    chunk_release(original);
     *cells = (chunk){.mixed = copy};
     return KILN_OK;
 }

@@ -52,6 +52,9 @@ static inline bool chunk_is_writable(chunk cells) {
     return cells.mixed && atomic_load_explicit(&cells.mixed->references, memory_order_acquire) == 1;
 }
 
+/// Sets the bits of the bricks whose cells differ.
+void chunk_differences(chunk a, chunk b, uint64_t mask[8]);
+
 /// The memory that the chunk takes, counting shared bricks as its own.
 size_t chunk_bytes(chunk cells);
 

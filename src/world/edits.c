@@ -107,39 +107,22 @@ void edit_replace(world *cells, edit *changed, chunk replacement) {
     box_include(&cells->bounds, key_block(changed->node.key));
 }
 
-kiln_status edit_set(world *cells, edit *changed, kiln_ivec3 position, kiln_cell cell) {
-    brick_slot *slot = &changed->now.cells.mixed->slots[index_in_block(block_of(position, BRICK_SHIFT))];
-    changed->node.used = true;
-    changed->now.revision++;
-    if (slot_set_in_place(*slot, index_in_block(position), cell))
-        return KILN_OK;
+kiln_status edit_set_anew(world *cells, edit *changed, brick_slot *slot, int index, kiln_cell cell) {
     size_t other_bytes = changed->node.bytes - MIN(slot_bytes(*slot), changed->node.bytes);
-    TRY(slot_set(slot, index_in_block(position), cell));
+    TRY(slot_set(slot, index, cell));
     chunk_table_weigh(&cells->edits, &changed->node, other_bytes + slot_bytes(*slot));
     return KILN_OK;
 }
 
-/// Sets the bits of the bricks that differ from the published ones.
-static void find_changes(const edit *entry, uint64_t changed[8]) {
-    chunk now = entry->now.cells, before = entry->published;
-    bool uniform = !now.mixed && !before.mixed;
-    for (int z = 0; z < 8; z++) {
-        changed[z] = uniform && now.uniform != before.uniform ? UINT64_MAX : 0;
-        for (int i = 0; i < 64 && !uniform; i++) {
-            brick_slot a = chunk_slot(now, z * 64 + i), b = chunk_slot(before, z * 64 + i);
-            if (!slot_is_same(a, b) && !slot_is_equal(a, b))
-                changed[z] |= 1ULL << i;
-        }
-    }
-}
-
-static kiln_status reduce_into_parent(world *cells, const edit *child, const uint64_t changed[8]) {
+static kiln_status reduce_into_parent(world *cells, reducer *halver, const edit *child) {
     chunk_key key = child->node.key;
     edit *parent;
     TRY(edits_open(cells, key_at(block_of(key_block(key), 1), key.level + 1), &parent));
-    mark_unsettled(cells, parent);
     kiln_ivec3 octant = {key.x & 1, key.y & 1, key.z & 1};
-    return chunk_reduce(child->now.cells, changed, cells->materials->opaque, octant, &parent->now.cells);
+    TRY(chunk_reduce(halver, child->now.cells, child->changed, octant, &parent->now.cells, parent->changed));
+    if (!mask_is_empty(parent->changed))
+        mark_unsettled(cells, parent);
+    return KILN_OK;
 }
 
 /// One hold of the lock covers both halves, so that a viewer gets either the new cells or a change.
@@ -160,28 +143,34 @@ static kiln_status publish(world *cells, edit *entry, bool has_changed) {
     return KILN_OK;
 }
 
-static kiln_status settle(world *cells, edit *entry) {
+static kiln_status settle(world *cells, reducer *halver, edit *entry) {
     int level = entry->node.key.level;
-    uint64_t changed[8];
-    find_changes(entry, changed);
-    bool has_changed = !mask_is_empty(changed);
+    if (level == 0)
+        chunk_differences(entry->now.cells, entry->published, entry->changed);
+    bool has_changed = !mask_is_empty(entry->changed);
     if (has_changed && level + 1 < WORLD_LEVELS)
-        TRY(reduce_into_parent(cells, entry, changed));
+        TRY(reduce_into_parent(cells, halver, entry));
     TRY(publish(cells, entry, has_changed));
     if (has_changed)
         edit_mark_unstored(cells, entry);
-    if (has_changed && level > 0)
+    if (level > 0)
         weigh(cells, entry);
+    memset(entry->changed, 0, sizeof entry->changed);
     entry->holds &= ~(unsigned)HOLD_UNSETTLED;
     cells->unsettled[level] = entry->next_unsettled;
     return KILN_OK;
 }
 
 kiln_status edits_settle(world *cells) {
+    reducer halver;
+    halver.opaque = cells->materials->opaque;
+    halver.known = 0;
+    kiln_status status = KILN_OK;
     for (int level = 0; level < WORLD_LEVELS; level++)
-        while (cells->unsettled[level])
-            TRY(settle(cells, cells->unsettled[level]));
-    return KILN_OK;
+        while (cells->unsettled[level] && status == KILN_OK)
+            status = settle(cells, &halver, cells->unsettled[level]);
+    reducer_finish(&halver);
+    return status;
 }
 
 static bool evict(void *context, chunk_node *node) {

@@ -26,6 +26,7 @@ typedef struct edit {
     revised_chunk now;
     unsigned holds;
     chunk published;
+    uint64_t changed[8]; ///< While it settles: the bricks that differ from the published ones.
     struct edit *next_unsettled, *next_unstored;
 } edit;
 
@@ -48,8 +49,17 @@ static inline bool edit_is_writable(const edit *entry) {
     return entry->holds & HOLD_UNSETTLED && chunk_is_writable(entry->now.cells);
 }
 
+/// The part of edit_set() that makes a new brick.
+kiln_status edit_set_anew(world *cells, edit *changed, brick_slot *slot, int index, kiln_cell cell);
+
 /// Changes one cell in place.
-kiln_status edit_set(world *cells, edit *changed, kiln_ivec3 position, kiln_cell cell);
+static inline kiln_status edit_set(world *cells, edit *changed, kiln_ivec3 position, kiln_cell cell) {
+    brick_slot *slot = &changed->now.cells.mixed->slots[index_in_block(block_of(position, BRICK_SHIFT))];
+    int index = index_in_block(position);
+    changed->node.used = true;
+    changed->now.revision++;
+    return slot_set_in_place(*slot, index, cell) ? KILN_OK : edit_set_anew(cells, changed, slot, index, cell);
+}
 
 kiln_status edits_settle(world *cells);
 

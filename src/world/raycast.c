@@ -203,14 +203,21 @@ static kiln_hit describe_hit(const ray *walk, const site *here, kiln_vec3 origin
                       .value = site_get(here, ray_cell(walk))};
 }
 
+/// How far, in cells, a ray is followed at heights that terrain can reach. Where those are bounded, rising
+/// and falling is cheap and soon over, so it hardly counts.
+static double terrain_reach(const world *cells, kiln_vec3 direction) {
+    bool bounded = cells->sky < KILN_CELL_LIMIT >> CHUNK_SHIFT;
+    double level_part = sqrt(direction.x * direction.x + direction.z * direction.z);
+    return KILN_QUERY_REACH * KILN_CELLS_PER_METRE / (bounded ? MAX(level_part, 0.125) : 1);
+}
+
 kiln_status world_raycast(world *cells, kiln_vec3 origin, kiln_vec3 direction, double max_distance,
                           kiln_hit *hit) {
     ray walk = start_ray(origin, direction, max_distance);
-    double left_sky = 0;
+    double left_sky = 0, reach = terrain_reach(cells, direction);
     int patience = SKY_PATIENCE;
     *hit = (kiln_hit){0};
-    while (walk.distance <= walk.limit &&
-           walk.distance - left_sky <= KILN_QUERY_REACH * KILN_CELLS_PER_METRE) {
+    while (walk.distance <= walk.limit && walk.distance - left_sky <= reach) {
         kiln_ivec3 chunk_at = block_of(ray_cell(&walk), CHUNK_SHIFT);
         bool in_sky = chunk_at.y >= cells->sky, skipped = false;
         if (in_sky)

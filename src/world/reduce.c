@@ -2,6 +2,8 @@
 
 #include "base/status.h"
 
+#include <string.h>
+
 enum {
     OCTANT_BRICKS = 64
 };
@@ -59,83 +61,105 @@ typedef struct family {
     unsigned changed;
 } family;
 
-static bool is_same_family(const family *a, const family *b) {
-    bool same = a->changed == b->changed && slot_is_same(a->old, b->old);
-    for (int i = 0; same && i < 8; i++)
-        same = slot_is_same(a->children[i], b->children[i]);
-    return same;
-}
-
 static kiln_status reduce_family(const family *bricks, const bool opaque[256], brick_slot *coarse) {
-    bool uniform = true;
-    for (int i = 0; i < 8; i++)
-        uniform &= !bricks->children[i].mixed && bricks->children[i].uniform == bricks->children[0].uniform;
-    if (uniform) {
-        *coarse = bricks->children[0];
-        return KILN_OK;
-    }
     kiln_cell cells[BRICK_CELLS];
-    slot_unpack(bricks->old, cells);
+    if (bricks->changed != 0xFF)
+        slot_unpack(bricks->old, cells);
     for (int i = 0; i < 8; i++)
         if (bricks->changed >> i & 1)
             reduce_brick(bricks->children[i], opaque, cells + 4 * brick_index(i & 1, i >> 1 & 1, i >> 2));
     return slot_pack(cells, coarse);
 }
 
-static family gather_family(chunk child, const uint64_t changed[8], kiln_ivec3 at, brick_slot old) {
-    family bricks = {.old = old};
-    for (int i = 0; i < 8; i++) {
-        int index = brick_index(2 * at.x + (i & 1), 2 * at.y + (i >> 1 & 1), 2 * at.z + (i >> 2));
-        bricks.children[i] = chunk_slot(child, index);
-        bricks.changed |= (unsigned)(changed[index / 64] >> index % 64 & 1) << i;
-    }
-    return bricks;
+/// A brick's address, or an odd number for a uniform slot.
+static uint64_t slot_identity(brick_slot slot) {
+    return slot.mixed ? (uintptr_t)slot.mixed : (uint64_t)slot.uniform << 1 | 1;
 }
 
+static kiln_status reduce_or_recall(reducer *self, const family *bricks, brick_slot *coarse) {
+    uint64_t identities[8], hash = 0, differences = 0;
+    for (int i = 0; i < 8; i++) {
+        identities[i] = slot_identity(bricks->children[i]);
+        differences |= identities[i] ^ identities[0];
+        hash += identities[i] * (uint64_t)(2 * i * i * i + 1);
+    }
+    if (!differences && !bricks->children[0].mixed) {
+        *coarse = bricks->children[0];
+        return KILN_OK;
+    }
+    size_t place = hash * 0x9E3779B97F4A7C15U >> (64 - REDUCER_MEMORY_BITS);
+    bool known = self->known >> place & 1;
+    if (!known || memcmp(self->children[place], identities, sizeof identities) != 0) {
+        TRY(reduce_family(bricks, self->opaque, coarse));
+        if (known)
+            slot_release(self->results[place]);
+        memcpy(self->children[place], identities, sizeof identities);
+        self->results[place] = *coarse;
+        self->known |= 1ULL << place;
+    }
+    *coarse = slot_retain(self->results[place]);
+    return KILN_OK;
+}
+
+void reducer_finish(reducer *self) {
+    for (; self->known; self->known &= self->known - 1)
+        slot_release(self->results[__builtin_ctzll(self->known)]);
+}
+
+static void gather_family(chunk child, const uint64_t changed[8], kiln_ivec3 at, family *bricks) {
+    bricks->changed = 0;
+    for (int i = 0; i < 8; i++) {
+        int index = brick_index(2 * at.x + (i & 1), 2 * at.y + (i >> 1 & 1), 2 * at.z + (i >> 2));
+        bricks->children[i] = child.mixed->slots[index];
+        bricks->changed |= (unsigned)(changed[index >> 6] >> (index & 63) & 1) << i;
+    }
+}
+
+/// The coarse bricks that differ from what they were.
 typedef struct reduction {
     brick_slot slots[OCTANT_BRICKS];
     int places[OCTANT_BRICKS];
     int count;
 } reduction;
 
-static kiln_status reduce_octant(chunk child, const uint64_t changed[8], const bool opaque[256],
-                                 kiln_ivec3 octant, chunk parent, reduction *made) {
-    family previous = {0};
+static kiln_status reduce_octant(reducer *self, chunk child, const uint64_t changed[8], kiln_ivec3 octant,
+                                 chunk parent, reduction *made) {
     for (int i = 0; i < OCTANT_BRICKS; i++) {
         kiln_ivec3 at = {i & 3, i >> 2 & 3, i >> 4};
         if (!group_bits(changed, 2 * at.x, 2 * at.y, 2 * at.z))
             continue;
         int place = brick_index(4 * octant.x + at.x, 4 * octant.y + at.y, 4 * octant.z + at.z);
-        brick_slot *slot = &made->slots[made->count];
-        if (!child.mixed) {
-            *slot = chunk_slot(child, 0);
-        } else {
-            family bricks = gather_family(child, changed, at, chunk_slot(parent, place));
-            // Flat faces repeat one brick, which is then reduced once and shared.
-            if (made->count > 0 && is_same_family(&bricks, &previous)) {
-                *slot = slot_retain(slot[-1]);
-            } else {
-                TRY(reduce_family(&bricks, opaque, slot));
-                previous = bricks;
-            }
+        family bricks;
+        bricks.old = chunk_slot(parent, place);
+        brick_slot slot = {.uniform = child.uniform};
+        if (child.mixed) {
+            gather_family(child, changed, at, &bricks);
+            TRY(reduce_or_recall(self, &bricks, &slot));
         }
-        made->places[made->count++] = place;
+        if (slot_is_equal(slot, bricks.old)) {
+            slot_release(slot);
+        } else {
+            made->slots[made->count] = slot;
+            made->places[made->count++] = place;
+        }
     }
     return KILN_OK;
 }
 
-kiln_status chunk_reduce(chunk child, const uint64_t changed[8], const bool opaque[256], kiln_ivec3 octant,
-                         chunk *parent) {
+kiln_status chunk_reduce(reducer *self, chunk child, const uint64_t changed[8], kiln_ivec3 octant,
+                         chunk *parent, uint64_t parent_changed[8]) {
     reduction made;
     made.count = 0;
-    kiln_status status = reduce_octant(child, changed, opaque, octant, *parent, &made);
-    if (status == KILN_OK)
+    kiln_status status = reduce_octant(self, child, changed, octant, *parent, &made);
+    if (status == KILN_OK && made.count > 0)
         status = chunk_make_writable(parent);
     for (int i = 0; i < made.count; i++) {
         brick_slot unwanted = made.slots[i];
         if (status == KILN_OK) {
-            unwanted = parent->mixed->slots[made.places[i]];
-            parent->mixed->slots[made.places[i]] = made.slots[i];
+            int place = made.places[i];
+            unwanted = parent->mixed->slots[place];
+            parent->mixed->slots[place] = made.slots[i];
+            parent_changed[place >> 6] |= 1ULL << (place & 63);
         }
         slot_release(unwanted);
     }

@@ -6,9 +6,25 @@
 
 #include "voxel/chunk.h"
 
-/// Brings one octant of `parent` up to date with the bricks of `child` whose bits are set in `changed`.
-/// A failure changes nothing.
-kiln_status chunk_reduce(chunk child, const uint64_t changed[8], const bool opaque[256], kiln_ivec3 octant,
-                         chunk *parent);
+enum {
+    REDUCER_MEMORY_BITS = 6,
+    REDUCER_MEMORY = 1 << REDUCER_MEMORY_BITS
+};
+
+/// Remembers recent results, so that the bricks which a flat face repeats are reduced once, and shared. It
+/// knows bricks by their addresses: the chunks that it is given must not change until reducer_finish().
+typedef struct reducer {
+    const bool *opaque; ///< By material.
+    uint64_t known;     ///< A bit for each place below. Start with 0.
+    uint64_t children[REDUCER_MEMORY][8];
+    brick_slot results[REDUCER_MEMORY];
+} reducer;
+
+void reducer_finish(reducer *self);
+
+/// Brings one octant of `parent` up to date with the bricks of `child` whose bits are set in `changed`, and
+/// sets the bits of the parent's bricks that this changes. A failure changes nothing.
+kiln_status chunk_reduce(reducer *self, chunk child, const uint64_t changed[8], kiln_ivec3 octant,
+                         chunk *parent, uint64_t parent_changed[8]);
 
 #endif

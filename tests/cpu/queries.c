@@ -172,6 +172,7 @@ TEST(endless_rays_end_and_find_what_is_far_away) {
     assert_false(cast(world, (kiln_vec3){0, 2, 0}, (kiln_vec3){-1, 0, 0}, INFINITY).found);
     assert_in_range(kiln_world_get_stats(world).cache_bytes, 0, 1 << 20);
     world = test_world(engine, KILN_TERRAIN_HILLS);
+    assert_true(cast(world, (kiln_vec3){0, 1e6, 0}, (kiln_vec3){0, -1, 0}, INFINITY).found);
     assert_false(cast(world, (kiln_vec3){0, 3000, 0}, (kiln_vec3){1, 0, 0}, INFINITY).found);
     kiln_engine_destroy(engine);
 }
