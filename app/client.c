@@ -49,7 +49,10 @@ static void apply_screen_settings(client *host) {
 
 bool client_open(client *host, const options *given, bool interactive) {
     const char *path = given->operands[0];
-    *host = (client){.settings = given->settings, .interactive = interactive};
+    *host = (client){.given = given,
+                     .settings = given->settings,
+                     .interactive = interactive,
+                     .soundtrack = given->values[OPTION_AUDIO]};
     const file_kind *kind = file_kind_of(path);
     if (!kind)
         return false;
@@ -76,7 +79,7 @@ int client_close(client *host, bool well) {
     kiln_hud_destroy(host->hud);
     kiln_input_destroy(host->input);
     well = engine_passed_validation(&host->settings, host->errors_logged) && well;
-    return well ? EXIT_SUCCESS : EXIT_FAILURE;
+    return well ? EXIT_SUCCESS : host->misused ? EXIT_USAGE : EXIT_FAILURE;
 }
 
 bool client_update(client *host, double seconds) {

@@ -34,6 +34,7 @@ typedef struct frame_meter {
 } frame_meter;
 
 struct client {
+    const options *given;
     settings settings;
     bool interactive; ///< There is, or will be, a window. Otherwise a mode must write nothing.
     kiln_engine *engine;
@@ -42,9 +43,12 @@ struct client {
     kiln_window_state screen; ///< With no window, only its sizes are set.
     bool click_spent;         ///< The button that is down captured the mouse, and should do nothing else.
 
-    message title;    ///< This and the next two are the mode's to set.
+    message title;    ///< This and the rest of its group are the mode's to set.
     bool wants_mouse; ///< Keep it captured.
     bool finished;
+    const char *soundtrack;    ///< The file that a video should carry; NULL for none.
+    double soundtrack_seconds; ///< 0 unless the mode has read it.
+    bool misused;              ///< A failure was the command line's fault.
 
     const mode *mode;
     void *state;

@@ -13,6 +13,7 @@ typedef enum option_id {
     OPTION_FRAMES,
     OPTION_SECONDS,
     OPTION_FPS,
+    OPTION_AUDIO,
     OPTION_SET,
     OPTION_CONFIG,
     OPTION_THREADS,
