@@ -23,10 +23,12 @@ target_link_options(kiln_shared PRIVATE LINKER:--version-script=${exports},--no-
 set_target_properties(kiln_shared PROPERTIES EXPORT_NAME kiln LINK_DEPENDS ${exports}
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# An archive of many objects would have to leave private names global, to clash with the host's.
+# An archive of many objects would have to leave private names global, to clash with the host's. C++ adds
+# templates that are neither hidden nor, while they are in groups or unique, able to be made local.
+target_compile_options(kiln_objects PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
 add_custom_command(OUTPUT kiln.o
-  COMMAND ${CMAKE_LINKER} -r -o kiln.o $<TARGET_OBJECTS:kiln_objects>
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden kiln.o
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o kiln.o $<TARGET_OBJECTS:kiln_objects>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=kiln_* kiln.o
   DEPENDS kiln_objects $<TARGET_OBJECTS:kiln_objects>
   COMMENT "Merging the library's objects" COMMAND_EXPAND_LISTS VERBATIM)
 add_library(kiln_static STATIC kiln.o)
