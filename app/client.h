@@ -21,6 +21,8 @@ typedef struct mode {
     /// Is first called with no time passed. Sets the camera.
     bool (*update)(client *host, void *state, double seconds);
     bool (*hud)(client *host, void *state);
+    /// May be NULL. Is called before the window closes, which a failure puts off. Reports nothing.
+    kiln_status (*save)(client *host, void *state);
     /// Is called even if `open` failed.
     bool (*close)(client *host, void *state);
 } mode;

@@ -63,6 +63,18 @@ static bool run_frame(client *host, kiln_window *window) {
            succeeded(kiln_window_present(window, host->hud));
 }
 
+/// The window stays open once after a failed save, so that the user can free the disk and lose nothing.
+static bool may_close(client *host, bool *warned) {
+    if (*warned || !host->mode->save || host->mode->save(host, host->state) == KILN_OK)
+        return true;
+    report(KILN_LOG_WARNING, "staying open, as the world could not be saved: %s", kiln_error());
+    client_notify(
+        host, "The world could not be saved: %s\nMend that and quit again, or the latest changes are lost.",
+        kiln_error());
+    *warned = true;
+    return false;
+}
+
 static bool run_window(client *host, double time_limit) {
     const settings *set = &host->settings;
     kiln_window_desc desc = {.title = host->title.text,
@@ -75,9 +87,10 @@ static bool run_window(client *host, double time_limit) {
     kiln_window *window;
     CHECK(kiln_window_open(host->engine, &desc, &window));
     try_to(host, kiln_window_capture_mouse(window, host->wants_mouse));
-    bool well = true;
+    bool well = true, warned = false;
     for (double elapsed = 0; well && !host->finished && !stop_requested() && elapsed < time_limit;) {
         well = run_frame(host, window);
+        host->finished = host->finished && may_close(host, &warned);
         elapsed += host->screen.seconds;
     }
     kiln_window_close(window);

@@ -79,6 +79,8 @@ void catch_stop_requests(void) {
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGHUP, &action, NULL);
+    // A limit on the size of files should fail a save, as a full disk does, rather than end the game.
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool stop_requested(void) {

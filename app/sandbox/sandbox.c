@@ -72,7 +72,8 @@ static bool open_sandbox(client *host, void *state, const char *path) {
 
 static kiln_status record_player(const sandbox *game) {
     kiln_player now = player_record(&game->person);
-    return game->visiting && !game->tools.has_edited ? KILN_OK : kiln_world_set_player(game->world, &now);
+    bool keep_old = !game->writes || (game->visiting && !game->tools.has_edited);
+    return keep_old ? KILN_OK : kiln_world_set_player(game->world, &now);
 }
 
 /// A failure keeps the changes in memory, so the player can make room on the disk and lose nothing.
@@ -102,12 +103,19 @@ static bool draw_sandbox_hud(client *host, void *state) {
     return draw_hotbar(host, &((const sandbox *)state)->tools);
 }
 
+static kiln_status save_sandbox(client *host, void *state) {
+    (void)host;
+    const sandbox *game = state;
+    kiln_status status = record_player(game);
+    return status == KILN_OK ? kiln_world_save(game->world) : status;
+}
+
 static bool close_sandbox(client *host, void *state) {
     (void)host;
     const sandbox *game = state;
     if (!game->world)
         return true;
-    bool recorded = !game->writes || succeeded(record_player(game));
+    bool recorded = succeeded(record_player(game));
     return succeeded(kiln_world_close(game->world)) && recorded;
 }
 
@@ -116,4 +124,5 @@ const mode sandbox_mode = {.state_size = sizeof(sandbox),
                            .open = open_sandbox,
                            .update = update_sandbox,
                            .hud = draw_sandbox_hud,
+                           .save = save_sandbox,
                            .close = close_sandbox};

@@ -50,17 +50,23 @@ static const struct {
     const char *name;
     int key;
 } aliases[] = {
-    {"Comma", SDL_SCANCODE_COMMA},   {"Semicolon", SDL_SCANCODE_SEMICOLON},
-    {"Period", SDL_SCANCODE_PERIOD}, {"Minus", SDL_SCANCODE_MINUS},
-    {"Equals", SDL_SCANCODE_EQUALS}, {"Esc", SDL_SCANCODE_ESCAPE},
-    {"Enter", SDL_SCANCODE_RETURN},  {"Control", KEY_CTRL},
-    {"Left Mouse", KEY_MOUSE},       {"Middle Mouse", KEY_MOUSE + 1},
+    {"Semicolon", SDL_SCANCODE_SEMICOLON},
+    {".", SDL_SCANCODE_PERIOD},
+    {"Minus", SDL_SCANCODE_MINUS},
+    {"Equals", SDL_SCANCODE_EQUALS},
+    {"Esc", SDL_SCANCODE_ESCAPE},
+    {"Enter", SDL_SCANCODE_RETURN},
+    {"Control", KEY_CTRL},
+    {"Left Mouse", KEY_MOUSE},
+    {"Middle Mouse", KEY_MOUSE + 1},
     {"Right Mouse", KEY_MOUSE + 2},
 };
 
 static const char *key_name(int key) {
     if (key == SDL_SCANCODE_COMMA)
         return "Comma";
+    if (key == SDL_SCANCODE_PERIOD)
+        return "Period";
     return key >= KEY_SHIFT ? names[key - KEY_SHIFT] : SDL_GetScancodeName((SDL_Scancode)key);
 }
 

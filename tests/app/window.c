@@ -171,6 +171,19 @@ TEST(the_game_resumes_and_neither_a_visit_nor_a_second_copy_disturbs_it) {
     assert_int_equal(access(".local/share/kiln/worlds/flat-2.kiln", F_OK), 0);
 }
 
+TEST(a_full_disk_keeps_the_window_open_and_loses_nothing) {
+    start_game("KILN_POS=0,2,0 KILN_PITCH=-0.6 " PLAIN);
+    WAIT_UNTIL(saved().has_player);
+    assert_runs("prlimit --pid %d --fsize=4096: && xdotool click 1", game);
+    WAIT_UNTIL(file_holds("game.log", "is not being saved"));
+    assert_runs("xdotool key alt+q");
+    WAIT_UNTIL(file_holds("game.log", "staying open"));
+    assert_int_equal(saved().dug, 0);
+    assert_runs("prlimit --pid %d --fsize=unlimited: && xdotool key alt+q", game);
+    finish_game(0);
+    assert_true(saved().dug > 1000);
+}
+
 TEST(panels_screenshots_resizing_and_hiding_work) {
     start_game("KILN_POS=0,2,0 KILN_PITCH=0.2 KILN_SAMPLES=1 " KILN);
     bitmap plain = grab_scene();
@@ -224,6 +237,7 @@ int main(void) {
         cmocka_unit_test_teardown(building_at_ones_feet_leaves_room_to_stand, clear_away),
         cmocka_unit_test_teardown(the_game_resumes_and_neither_a_visit_nor_a_second_copy_disturbs_it,
                                   clear_away),
+        cmocka_unit_test_teardown(a_full_disk_keeps_the_window_open_and_loses_nothing, clear_away),
         cmocka_unit_test_teardown(panels_screenshots_resizing_and_hiding_work, clear_away),
         cmocka_unit_test_teardown(the_model_viewer_orbits_zooms_and_reframes, clear_away),
     };
