@@ -5,6 +5,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   vulkan
   sdl2
   sndfile
+  kissfft-float
   spng
   stb
   sqlite3

@@ -12,6 +12,8 @@ enum {
     KILN_BEATS_PER_BAR = 4,
     KILN_MIN_TEMPO = 60,
     KILN_MAX_TEMPO = 200,
+    KILN_MAX_LATENCY = 2, ///< Seconds, either way.
+    KILN_MIN_MUSIC_RATE = 4000,
     KILN_MAX_MUSIC_SECONDS = 12 * 60 * 60,
 };
 

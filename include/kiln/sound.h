@@ -14,7 +14,8 @@ enum {
     KILN_MAX_VOICES = 128,
 };
 
-/// Reads a WAV, FLAC or Ogg file. More than two channels are mixed down to two.
+/// Reads a WAV, FLAC or Ogg file, or any other that the ffmpeg program reads. More than two channels are
+/// mixed down to two. A file that is damaged or cut short is refused.
 KILN_API kiln_status kiln_sound_load(const char *path, kiln_sound **sound);
 
 typedef struct kiln_sound_info {

@@ -7,15 +7,27 @@
 
 /// Float files may run past full scale. The bound keeps any sum of voices finite.
 static const float LOUDEST_SAMPLE = 64;
+static const double LOUDEST_VOLUME = 16;
 
-kiln_status sound_start(int rate, int channels, kiln_sound **sound) {
-    *sound = NULL;
+kiln_status sound_check_format(int rate, int channels) {
     if (rate < 1 || rate > KILN_MAX_SOUND_RATE)
         return FAIL(KILN_ERROR_ARGUMENT, "the rate is %d; use 1 to %d frames a second", rate,
                     KILN_MAX_SOUND_RATE);
     if (channels < 1 || channels > KILN_MAX_SOUND_CHANNELS)
         return FAIL(KILN_ERROR_ARGUMENT, "there are %d channels; use 1 to %d", channels,
                     KILN_MAX_SOUND_CHANNELS);
+    return KILN_OK;
+}
+
+kiln_status sound_check_volume(double volume) {
+    if (!(volume >= 0 && volume <= LOUDEST_VOLUME))
+        return FAIL(KILN_ERROR_ARGUMENT, "the volume is %g; use 0 to %g", volume, LOUDEST_VOLUME);
+    return KILN_OK;
+}
+
+kiln_status sound_start(int rate, int channels, kiln_sound **sound) {
+    *sound = NULL;
+    TRY(sound_check_format(rate, channels));
     *sound = malloc(sizeof **sound);
     if (!*sound)
         return FAIL_MEMORY();
@@ -41,25 +53,38 @@ static void find_weights(int channels, speaker_order order, int side, float *wei
         weights[i] /= total;
 }
 
+size_t mix_down(speaker_order order, const float *samples, int from, size_t frames, float *mixed, int to) {
+    float weights[2][KILN_MAX_SOUND_CHANNELS] = {0};
+    find_weights(from, order, 0, weights[0]);
+    find_weights(from, order, from > 1, weights[1]);
+    for (int i = 0; i < from && to == 1; i++)
+        weights[0][i] = (weights[0][i] + weights[1][i]) / 2;
+    for (size_t frame = 0; frame < frames; frame++, samples += from) {
+        for (int side = 0; side < to; side++) {
+            float sum = 0;
+            for (int i = 0; i < from; i++)
+                sum += samples[i] * weights[side][i];
+            if (!isfinite(sum))
+                return frame;
+            *mixed++ = CLAMP(sum, -LOUDEST_SAMPLE, LOUDEST_SAMPLE);
+        }
+    }
+    return frames;
+}
+
+kiln_status fail_not_finite(size_t frame) {
+    return FAIL(KILN_ERROR_ARGUMENT, "a sample of frame %zu is not a finite number", frame);
+}
+
 kiln_status sound_append(kiln_sound *sound, speaker_order order, const float *samples, size_t frames) {
     if (frames > KILN_MAX_SOUND_FRAMES - sound->info.frames)
         return FAIL(KILN_ERROR_LIMIT, "the sound is longer than %d frames", KILN_MAX_SOUND_FRAMES);
-    size_t from = (size_t)sound->info.channels, to = (size_t)sound->channels;
+    size_t to = (size_t)sound->channels;
     TRY(ARRAY_RESERVE(sound->samples, sound->samples.count + frames * to));
     float *added = sound->samples.items + sound->samples.count;
-    for (size_t side = 0; side < to; side++) {
-        float weights[KILN_MAX_SOUND_CHANNELS] = {0};
-        find_weights(sound->info.channels, order, (int)side, weights);
-        for (size_t frame = 0; frame < frames; frame++) {
-            float sum = 0;
-            for (size_t i = 0; i < from; i++)
-                sum += samples[frame * from + i] * weights[i];
-            if (!isfinite(sum))
-                return FAIL(KILN_ERROR_ARGUMENT, "a sample of frame %zu is not a finite number",
-                            sound->info.frames + frame);
-            added[frame * to + side] = CLAMP(sum, -LOUDEST_SAMPLE, LOUDEST_SAMPLE);
-        }
-    }
+    size_t mixed = mix_down(order, samples, sound->info.channels, frames, added, sound->channels);
+    if (mixed < frames)
+        return fail_not_finite(sound->info.frames + mixed);
     sound->samples.count += frames * to;
     sound->info.frames += frames;
     return KILN_OK;

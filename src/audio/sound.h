@@ -19,6 +19,14 @@ typedef enum speaker_order {
     SPEAKERS_VORBIS
 } speaker_order;
 
+kiln_status sound_check_format(int rate, int channels);
+kiln_status sound_check_volume(double volume);
+
+/// Mixes frames of `from` channels to one or two. Returns how many came before one that is not finite.
+size_t mix_down(speaker_order order, const float *samples, int from, size_t frames, float *mixed, int to);
+
+kiln_status fail_not_finite(size_t frame);
+
 /// Makes a sound with no frames yet.
 kiln_status sound_start(int rate, int channels, kiln_sound **sound);
 

@@ -3,17 +3,15 @@
 #include "base/platform.h"
 #include "base/status.h"
 #include "scene/engine.h"
+#include "window/sound_card.h"
 #include "window/voice.h"
 
-#include <SDL.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     USUAL_RATE = 48000,
     LOWEST_RATE = 8000,
-    DEVICE_FRAMES = 512,
-    MAX_VOLUME = 16,
     MAX_PITCH = 16
 };
 
@@ -27,7 +25,7 @@ typedef enum mixer_output {
 struct kiln_mixer {
     kiln_engine *engine;
     mixer_output output;
-    SDL_AudioDeviceID device;
+    sound_card device;
     double silent_until; ///< The time up to which silent voices have been moved on.
     listener ears;
     kiln_voice last_id;
@@ -52,16 +50,10 @@ kiln_status kiln_mixer_open(kiln_engine *engine, const kiln_mixer_desc *desc, ki
     return KILN_OK;
 }
 
-static void close_device(kiln_mixer *mixer) {
-    SDL_CloseAudioDevice(mixer->device);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-}
-
 void kiln_mixer_close(kiln_mixer *mixer) {
     if (!mixer)
         return;
-    if (mixer->output == OUTPUT_DEVICE)
-        close_device(mixer);
+    sound_card_close(mixer->device);
     for (int i = 0; i < mixer->voice_count; i++)
         kiln_sound_release(mixer->voices[i].sound);
     mutex_destroy(&mixer->lock);
@@ -78,7 +70,7 @@ static void mix(kiln_mixer *mixer, float *samples, size_t frames) {
         samples[i] = CLAMP(samples[i], -1, 1);
 }
 
-static void feed_device(void *user, Uint8 *stream, int bytes) {
+static void feed_device(void *user, uint8_t *stream, int bytes) {
     mix(user, (float *)(void *)stream, (size_t)bytes / (2 * sizeof(float)));
 }
 
@@ -89,34 +81,14 @@ kiln_status kiln_mixer_read(kiln_mixer *mixer, float *samples, size_t frames) {
     return KILN_OK;
 }
 
-/// Left to itself, SDL would turn Ctrl-C into an event, which a host with no window never reads.
-static bool start_audio(void) {
-    bool hinted = !SDL_GetHint(SDL_HINT_NO_SIGNAL_HANDLERS) && SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
-    if (hinted)
-        SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
-    return started;
-}
-
 static void open_device(kiln_mixer *mixer) {
-    SDL_AudioSpec wanted = {.freq = mixer->ears.rate,
-                            .format = AUDIO_F32SYS,
-                            .channels = 2,
-                            .samples = DEVICE_FRAMES,
-                            .callback = feed_device,
-                            .userdata = mixer};
-    bool started = start_audio();
-    mixer->device = started ? SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0) : 0;
-    mixer->output = mixer->device ? OUTPUT_DEVICE : OUTPUT_SILENT;
-    if (mixer->device) {
-        SDL_PauseAudioDevice(mixer->device, 0);
+    bool opened = sound_card_play(mixer->ears.rate, feed_device, mixer, &mixer->device) == KILN_OK;
+    mixer->output = opened ? OUTPUT_DEVICE : OUTPUT_SILENT;
+    if (opened)
         return;
-    }
     log_message(&mixer->engine->log, KILN_LOG_WARNING,
-                "there is no sound card to play on, so sounds are silent: %s", SDL_GetError());
+                "there is no sound card to play on, so sounds are silent: %s", kiln_error());
     mixer->silent_until = platform_seconds();
-    if (started)
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
 }
 
 static void remove_voice(kiln_mixer *mixer, int index) {
@@ -146,14 +118,8 @@ void kiln_mixer_update(kiln_mixer *mixer) {
     mutex_unlock(&mixer->lock);
 }
 
-static kiln_status check_volume(double volume) {
-    if (!(volume >= 0 && volume <= MAX_VOLUME))
-        return FAIL(KILN_ERROR_ARGUMENT, "the volume is %g; use 0 to %d", volume, MAX_VOLUME);
-    return KILN_OK;
-}
-
 kiln_status kiln_mixer_set_volume(kiln_mixer *mixer, double volume) {
-    TRY(check_volume(volume));
+    TRY(sound_check_volume(volume));
     mixer->ears.volume = volume;
     kiln_mixer_update(mixer);
     return KILN_OK;
@@ -164,7 +130,7 @@ kiln_voice_desc kiln_voice_defaults(void) {
 }
 
 static kiln_status check_voice(const kiln_voice_desc *desc) {
-    TRY(check_volume(desc->volume));
+    TRY(sound_check_volume(desc->volume));
     if (!(desc->pitch >= 1.0 / MAX_PITCH && desc->pitch <= MAX_PITCH))
         return FAIL(KILN_ERROR_ARGUMENT, "the pitch is %g; use 1/%d to %d", desc->pitch, MAX_PITCH,
                     MAX_PITCH);

@@ -195,16 +195,14 @@ TEST(each_format_decodes_and_keeps_its_sides) {
     }
 }
 
-TEST(a_cut_file_is_as_long_as_what_is_left) {
+TEST(a_cut_file_is_refused) {
     kiln_sound_info info = {RATE, 1, RATE};
     make_tone(info, 0, 441.3);
     const char *path = write_file("cut.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, info);
     struct stat about;
     assert_true(stat(path, &about) == 0 && truncate(path, about.st_size / 2) == 0);
     kiln_sound *sound;
-    assert_ok(kiln_sound_load(path, &sound));
-    assert_in_range(kiln_sound_describe(sound).frames, RATE / 3, RATE / 2);
-    kiln_sound_release(sound);
+    assert_fails(kiln_sound_load(path, &sound), KILN_ERROR_FORMAT, "cut short");
     assert_int_equal(truncate(path, 20), 0);
     assert_fails(kiln_sound_load(path, &sound), KILN_ERROR_FORMAT, "cut.flac");
 }
@@ -212,7 +210,7 @@ TEST(a_cut_file_is_as_long_as_what_is_left) {
 TEST(wrong_sounds_and_voices_are_refused) {
     kiln_sound *sound;
     assert_fails(kiln_sound_load(scratch_path("absent.wav"), &sound), KILN_ERROR_IO, "absent.wav");
-    assert_fails(kiln_sound_load(__FILE__, &sound), KILN_ERROR_FORMAT, "WAV, FLAC or Ogg");
+    assert_fails(kiln_sound_load(__FILE__, &sound), KILN_ERROR_FORMAT, "is not sound");
     assert_fails(kiln_sound_create(&(kiln_sound_info){0, 1, 1}, source, &sound), KILN_ERROR_ARGUMENT, "rate");
     assert_fails(kiln_sound_create(&(kiln_sound_info){RATE, 1, SIZE_MAX}, source, &sound), KILN_ERROR_LIMIT,
                  "long");
@@ -270,7 +268,7 @@ int main(void) {
         WITH_MIXER(changes_and_stops_do_not_click),
         WITH_MIXER(voices_add_up_and_the_quietest_makes_way),
         WITH_MIXER(each_format_decodes_and_keeps_its_sides),
-        WITH_MIXER(a_cut_file_is_as_long_as_what_is_left),
+        WITH_MIXER(a_cut_file_is_refused),
         WITH_MIXER(wrong_sounds_and_voices_are_refused),
         WITH_MIXER(every_sample_reaches_the_device),
         WITH_MIXER(with_no_sound_card_voices_still_end_after_one_warning),

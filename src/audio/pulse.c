@@ -1,0 +1,96 @@
+#include "audio/pulse.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+static const double MEMORY_SECONDS = 4, MEAN_SECONDS = 1;
+/// The ripple of a steady tone stays below this share of its loudness.
+static const float RIPPLE = 0.004F;
+/// Neither drum is scaled up from less than this share of the other, so a hi-hat is not taken for a snare.
+static const float LEAST_SNARE = 0.7F, LEAST_KICK = 0.3F;
+/// A pulse also fits at half its tempo, so the faster is favoured, though less so towards the top.
+static const double FAVOUR_PER_OCTAVE = 0.19, FAVOUR_CURVE = 0.05, USUAL_PERIOD = 0.5;
+static const float BACKBEAT_WEIGHT = 0.6F;
+/// Keeps sums out of the slow subnormal range through a silence.
+static const float TRACE = 1e-12F;
+
+static float remembered_moments(const pulse *felt) {
+    return (float)(MEMORY_SECONDS * felt->rate);
+}
+
+static void push_front(float *history, float *mean, float value, double rate) {
+    *mean += (value + TRACE - *mean) / (float)(MEAN_SECONDS * rate);
+    memmove(history + 1, history, (PULSE_LAGS - 1) * sizeof *history);
+    history[0] = value - *mean;
+}
+
+void pulse_hear(pulse *felt, const accent *heard) {
+    const accent *last = felt->latest;
+    push_front(felt->kicks, &felt->mean_kick, (heard->kick + 2 * last[0].kick + last[1].kick) / 4,
+               felt->rate);
+    push_front(felt->snares, &felt->mean_snare, (heard->snare + 2 * last[0].snare + last[1].snare) / 4,
+               felt->rate);
+    felt->latest[1] = felt->latest[0];
+    felt->latest[0] = *heard;
+    float kept = 1 - 1 / remembered_moments(felt), kick = felt->kicks[0], snare = felt->snares[0];
+    felt->loudness = felt->loudness * kept + heard->loudness * heard->loudness + TRACE;
+    for (int lag = 0; lag < PULSE_LAGS; lag++) {
+        felt->kick_kick[lag] = felt->kick_kick[lag] * kept + kick * felt->kicks[lag];
+        felt->snare_snare[lag] = felt->snare_snare[lag] * kept + snare * felt->snares[lag];
+        felt->kick_snare[lag] =
+            felt->kick_snare[lag] * kept + kick * felt->snares[lag] + snare * felt->kicks[lag];
+    }
+}
+
+static float noise_floor(const pulse *felt) {
+    return felt->loudness * RIPPLE * RIPPLE + TRACE;
+}
+
+drum_weights pulse_weights(const pulse *felt) {
+    float kick = sqrtf((felt->kick_kick[0] + noise_floor(felt)) / remembered_moments(felt));
+    float snare = sqrtf((felt->snare_snare[0] + noise_floor(felt)) / remembered_moments(felt));
+    return (drum_weights){(float)M_SQRT1_2 / MAX(kick, snare * LEAST_KICK),
+                          (float)M_SQRT1_2 / MAX(snare, kick * LEAST_SNARE)};
+}
+
+/// A parabola through the three nearest lags, which unlike a line keeps the height of a peak.
+static float correlation_at(const float *values, double lag) {
+    int nearest = (int)(lag + 0.5);
+    float x = (float)(lag - nearest), before = values[nearest - 1], after = values[nearest + 1];
+    return values[nearest] + x / 2 * (after - before + x * (after + before - 2 * values[nearest]));
+}
+
+/// The mean correlation over one and three beats, and over two and four.
+typedef struct comb {
+    float odd, even;
+} comb;
+
+static comb comb_at(const float *values, double lag, float scale) {
+    return (comb){scale * (correlation_at(values, lag) + correlation_at(values, 3 * lag)) / 2,
+                  scale * (correlation_at(values, 2 * lag) + correlation_at(values, 4 * lag)) / 2};
+}
+
+void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
+    drum_weights weights = pulse_weights(felt);
+    float kk = weights.kick * weights.kick, ss = weights.snare * weights.snare;
+    float ks = weights.kick * weights.snare;
+    float whole = kk * felt->kick_kick[0] + ss * felt->snare_snare[0] + ks * MAX(felt->kick_snare[0], 0) +
+                  (kk + ss) * noise_floor(felt);
+    for (int step = 0; step < TEMPO_STEPS; step++) {
+        double period = tempo_step_period(step), lag = period * felt->rate;
+        comb kick = comb_at(felt->kick_kick, lag, kk / whole);
+        comb snare = comb_at(felt->snare_snare, lag, ss / whole);
+        comb both = comb_at(felt->kick_snare, lag, ks / whole);
+        float fit = (kick.odd + kick.even + snare.odd + snare.even + both.odd + both.even) / 2;
+        // Snares two beats apart, with kicks between them, settle which level is the beat.
+        float backbeat = MIN(snare.even - snare.odd, both.odd);
+        double octaves = log2(USUAL_PERIOD / period);
+        fits[step] = (fit + BACKBEAT_WEIGHT * MAX(backbeat, 0)) *
+                     (float)exp(octaves * (FAVOUR_PER_OCTAVE - FAVOUR_CURVE * octaves));
+    }
+}
+
+double tempo_step_period(int step) {
+    return 60.0 / KILN_MIN_TEMPO * pow((double)KILN_MIN_TEMPO / KILN_MAX_TEMPO, step / (TEMPO_STEPS - 1.0));
+}
