@@ -11,7 +11,7 @@ enum {
     HIT_REACH = 4, ///< The moments either side of a beat over which a drum's rise is spread.
 };
 
-static const float KICK_WEIGHT = 0.5F, CRASH_WEIGHT = 0.7F, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 0.5F;
+static const float KICK_WEIGHT = 1, CRASH_WEIGHT = 2, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 1;
 /// The summed strength of a typical hit.
 static const float TYPICAL_HIT = 20;
 /// Most music starts with a bar, which decides when the sound does not.
@@ -91,6 +91,9 @@ kiln_status bars_find(const accent *accents, size_t count, found_beats *beats) {
     for (size_t i = 0; i < beats->count; i++) {
         const found_beat *beat = &beats->items[i], *later = &beats->items[MAX(i, 1)];
         bar_evidence(accents, count, beat->moment, later->moment - later[-1].moment, beat->weights, evidence);
+        // Against the silence before it, any first beat sounds like a crash.
+        if (i == 0)
+            memset(evidence, 0, sizeof evidence);
         evidence[i % METRE] += FROM_THE_START;
         before_bar[i] = (uint8_t)extend_runs(scores, evidence);
     }

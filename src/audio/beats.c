@@ -22,7 +22,7 @@ static const float DRIFT_COST = 0.015F, JUMP_COST = 2.5F;
 /// The cost of a gap between beats, for each square of the logarithm of its ratio to the period.
 static const float TIGHTNESS = 500;
 static const double WIDEST_RATIO = 1.5;
-/// A beat at either end is heard if it has this share of the mean beat's rise.
+/// A beat at either end is heard if it has this share of the mean beat's punch.
 static const float FAINTEST_BEAT = 0.1F;
 
 typedef struct span {
@@ -135,8 +135,7 @@ static size_t link_beats(const piece *music, uint8_t *gaps) {
                 gaps[at] = (uint8_t)(gap <= at ? gap : 0);
             }
         }
-        // The root keeps one loud hit off the beat from outweighing several on it.
-        best += 2 * sqrtf(1 + accent_strength(&music->accents[at], weights_at(music, at))) - 2;
+        best += accent_strength(&music->accents[at], weights_at(music, at));
         scores[at % LONGEST_GAP] = best;
         if (at + prices.longest >= music->count && best > best_end) {
             best_end = best;
@@ -146,19 +145,27 @@ static size_t link_beats(const piece *music, uint8_t *gaps) {
     return last;
 }
 
-static float rise_at(const piece *music, const found_beat *beat) {
-    return accent_strength(&music->accents[beat->moment], (drum_weights){1, 1});
+/// The greatest rise in the spectrum from a beat until shortly before the next, less the mean.
+static float punch_of(const piece *music, const found_beat *beat) {
+    size_t length = (size_t)(0.75 * span_near(music, beat->moment, 0)->period);
+    float greatest = 0, sum = 0;
+    for (size_t at = beat->moment; at < MIN(beat->moment + length, music->count); at++) {
+        float rise = music->accents[at].kick + music->accents[at].snare;
+        greatest = MAX(greatest, rise);
+        sum += rise;
+    }
+    return greatest - sum / (float)length;
 }
 
 static void trim_unheard(const piece *music, found_beats *beats) {
     double sum = 0;
     for (size_t i = 0; i < beats->count; i++)
-        sum += rise_at(music, &beats->items[i]);
+        sum += punch_of(music, &beats->items[i]);
     double faintest = FAINTEST_BEAT * sum / (double)beats->count;
     size_t first = 0, end = beats->count;
-    while (first < end && rise_at(music, &beats->items[first]) <= faintest)
+    while (first < end && punch_of(music, &beats->items[first]) <= faintest)
         first++;
-    while (first < end && rise_at(music, &beats->items[end - 1]) <= faintest)
+    while (first < end && punch_of(music, &beats->items[end - 1]) <= faintest)
         end--;
     beats->count = end - first < FEWEST_BEATS ? 0 : end - first;
     memmove(beats->items, beats->items + first, beats->count * sizeof *beats->items);

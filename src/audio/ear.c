@@ -19,7 +19,7 @@ enum {
     BANDS = KILN_SPECTRUM_BANDS,
 };
 
-static const double LOWEST_HZ = 35, HIGHEST_HZ = 18000, LONG_WINDOW_HZ = 246, KICK_HZ = 140;
+static const double LOWEST_HZ = 35, HIGHEST_HZ = 18000, LONG_WINDOW_HZ = 246, KICK_HZ = 160, SNARE_HZ = 200;
 static const double LEVEL_EDGES_HZ[] = {20, 250, 4000, 18000};
 static const double LOWEST_PITCH_HZ = 55, HIGHEST_PITCH_HZ = 700;
 static const double PEAK_FALL_SECONDS = 2.5;
@@ -27,6 +27,8 @@ static const double PEAK_FALL_SECONDS = 2.5;
 static const float QUIETEST_PEAK = 3e-4F;
 /// Hi-hats mark the steps between beats, so they count for little towards a snare.
 static const float TREBLE_WEIGHT = 0.1F;
+/// Pitches are not scaled up from less than this share of the spectrum's peak.
+static const float FAINTEST_PITCH = 0.5F;
 
 typedef struct transform {
     int size;
@@ -193,7 +195,7 @@ static void measure_bands(ear *hearing, moment *heard) {
         heard->accent.loudness += band;
         if (high < KICK_HZ)
             heard->accent.kick += change;
-        else
+        else if (low > SNARE_HZ)
             heard->accent.snare += low < LEVEL_EDGES_HZ[LEVEL_TREBLE] ? change : change * TREBLE_WEIGHT;
         bands[i] = low < LONG_WINDOW_HZ ? sqrtf(power_between(&hearing->lasting, low, high)) : band;
         strongest = MAX(strongest, bands[i]);
@@ -218,7 +220,7 @@ static void measure_levels(ear *hearing, moment *heard) {
 
 static void measure_pitches(const ear *hearing, accent *heard) {
     const float *power = hearing->lasting.power;
-    float classes[PITCH_CLASSES] = {0}, strongest = QUIETEST_PEAK;
+    float classes[PITCH_CLASSES] = {0}, strongest = hearing->spectrum_peak * FAINTEST_PITCH;
     for (int i = 1; i < SLOW_SIZE / 2 - 1; i++)
         if (hearing->pitch_of_bin[i] >= 0 && power[i] > power[i - 1] && power[i] >= power[i + 1])
             classes[hearing->pitch_of_bin[i]] += sqrtf(power[i]);

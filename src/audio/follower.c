@@ -10,7 +10,7 @@
 enum {
     REMEMBERED = 1024, ///< Moments: eight seconds or more.
     REVIEW_MOMENTS = 16,
-    COMB_BEATS = 8,
+    COMB_BEATS = 12,
     /// Tempo steps within this reach are the same pulse, drifting.
     DRIFT_STEPS = 8,
     METRE = KILN_BEATS_PER_BAR,
@@ -19,9 +19,9 @@ enum {
 static const double FIT_SECONDS = 1, STALE_SECONDS = 0.5;
 /// How much better a rival tempo, phase or first beat must be to take over.
 static const float RIVAL_TEMPO = 1.12F, RIVAL_PHASE = 1.2F, RIVAL_BAR = 0.3F;
-static const float OLDER_BEAT = 0.8F, OLDER_EVIDENCE = 0.95F;
+static const float OLDER_BEAT = 0.9F, OLDER_EVIDENCE = 0.95F;
 /// In a break the beat runs on: it is moved only while the comb finds this mean strength.
-static const float WEAKEST_COMB = 1;
+static const float WEAKEST_COMB = 0.8F;
 static const double NEAR_PHASE = 0.12;
 
 struct follower {

@@ -11,7 +11,9 @@ static const float RIPPLE = 0.004F;
 static const float LEAST_SNARE = 0.7F, LEAST_KICK = 0.3F;
 /// A pulse also fits at half its tempo, so the faster is favoured, though less so towards the top.
 static const double FAVOUR_PER_OCTAVE = 0.19, FAVOUR_CURVE = 0.05, USUAL_PERIOD = 0.5;
-static const float BACKBEAT_WEIGHT = 0.6F;
+static const float BACKBEAT_WEIGHT = 0.8F, HALVES_WEIGHT = 0.3F;
+/// Kicks are played off the beat more often than snares are.
+static const float SNARE_STRENGTH = 1.5F;
 /// Keeps sums out of the slow subnormal range through a silence.
 static const float TRACE = 1e-12F;
 
@@ -54,6 +56,10 @@ drum_weights pulse_weights(const pulse *felt) {
                           (float)M_SQRT1_2 / MAX(snare, kick * LEAST_SNARE)};
 }
 
+float accent_strength(const accent *heard, drum_weights weights) {
+    return 2 * sqrtf(1 + heard->kick * weights.kick + SNARE_STRENGTH * heard->snare * weights.snare) - 2;
+}
+
 /// A parabola through the three nearest lags, which unlike a line keeps the height of a peak.
 static float correlation_at(const float *values, double lag) {
     int nearest = (int)(lag + 0.5);
@@ -61,14 +67,14 @@ static float correlation_at(const float *values, double lag) {
     return values[nearest] + x / 2 * (after - before + x * (after + before - 2 * values[nearest]));
 }
 
-/// The mean correlation over one and three beats, and over two and four.
+/// The mean correlation over one and three beats, and over two and four, where the whole bar counts double.
 typedef struct comb {
     float odd, even;
 } comb;
 
 static comb comb_at(const float *values, double lag, float scale) {
     return (comb){scale * (correlation_at(values, lag) + correlation_at(values, 3 * lag)) / 2,
-                  scale * (correlation_at(values, 2 * lag) + correlation_at(values, 4 * lag)) / 2};
+                  scale * (correlation_at(values, 2 * lag) + 2 * correlation_at(values, 4 * lag)) / 3};
 }
 
 void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
@@ -85,8 +91,10 @@ void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
         float fit = (kick.odd + kick.even + snare.odd + snare.even + both.odd + both.even) / 2;
         // Snares two beats apart, with kicks between them, settle which level is the beat.
         float backbeat = MIN(snare.even - snare.odd, both.odd);
+        // Snares four beats apart mean that these beats are really halves.
+        float halves = ss / whole * (correlation_at(felt->snare_snare, 4 * lag) - correlation_at(felt->snare_snare, 2 * lag));
         double octaves = log2(USUAL_PERIOD / period);
-        fits[step] = (fit + BACKBEAT_WEIGHT * MAX(backbeat, 0)) *
+        fits[step] = (fit + BACKBEAT_WEIGHT * MAX(backbeat, 0) - HALVES_WEIGHT * MAX(halves, 0)) *
                      (float)exp(octaves * (FAVOUR_PER_OCTAVE - FAVOUR_CURVE * octaves));
     }
 }

@@ -14,7 +14,7 @@ enum {
 static const float WEAKEST_PULSE = 0.15F;
 
 /// A strength peaks this many moments before the sound that causes it is at a window's centre.
-static const double ACCENT_LEAD = 0.25;
+static const double ACCENT_LEAD = 0.15;
 
 typedef struct pulse {
     double rate; ///< Of moments.
@@ -35,12 +35,12 @@ void pulse_hear(pulse *felt, const accent *heard);
 /// About 1 for a strict pulse at the level that a listener would tap, and 0 for none.
 void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]);
 
-/// With these, the root mean square of recent strengths is about 1.
+/// With these, the root mean square of recent weighted rises is about 1.
 drum_weights pulse_weights(const pulse *felt);
 
-static inline float accent_strength(const accent *heard, drum_weights weights) {
-    return heard->kick * weights.kick + heard->snare * weights.snare;
-}
+/// How well a beat would sit here. It grows ever more slowly, so that one loud hit off the beat does not
+/// outweigh several on it.
+float accent_strength(const accent *heard, drum_weights weights);
 
 /// The seconds between beats. Steps run from the slowest tempo to the fastest, in equal ratios.
 double tempo_step_period(int step);
