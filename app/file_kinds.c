@@ -19,3 +19,13 @@ const file_kind *file_kind_of(const char *path) {
         report(KILN_LOG_ERROR, "%s: there is no such file", path);
     return NULL;
 }
+
+bool is_sound_file(const char *path) {
+    static const char *const extensions[] = {".wav", ".flac", ".ogg", ".oga",  ".opus", ".mp3",
+                                             ".m4a", ".aac",  ".aif", ".aiff", ".caf",  ".wma",
+                                             ".wv",  ".mka",  ".mp4", ".mov",  ".mkv",  ".webm"};
+    for (size_t i = 0; i < LENGTH(extensions); i++)
+        if (path_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}

@@ -16,6 +16,9 @@ typedef struct file_kind {
 /// NULL, with a report, for a file of no known kind. A NULL `path` is the default world.
 const file_kind *file_kind_of(const char *path);
 
+/// By its extension. Films count, for their sound.
+bool is_sound_file(const char *path);
+
 extern const mode sandbox_mode, viewer_mode;
 
 bool describe_model(const char *path, cJSON *facts);

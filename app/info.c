@@ -1,7 +1,9 @@
 #include "app/commands.h"
 #include "app/file_kinds.h"
+#include "kiln/music.h"
 #include "kiln/save.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -57,6 +59,33 @@ bool describe_save(const char *path, cJSON *facts) {
     return true;
 }
 
+static void add_times(cJSON *facts, const char *name, const double *times, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(facts, name);
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateNumber(round(times[i] * 1000) / 1000));
+}
+
+static bool describe_sound(const char *path, cJSON *facts) {
+    kiln_music *music;
+    CHECK(kiln_music_open(&(kiln_music_desc){.path = path}, &music));
+    kiln_music_info info = kiln_music_describe(music);
+    cJSON_AddNumberToObject(facts, "seconds", info.seconds);
+    cJSON_AddNumberToObject(facts, "rate", info.rate);
+    cJSON_AddNumberToObject(facts, "channels", info.channels);
+    cJSON_AddNumberToObject(facts, "frames", (double)info.frames);
+    cJSON_AddNumberToObject(facts, "peak", round(info.peak * 1e6) / 1e6);
+    cJSON_AddNumberToObject(facts, "rms", round(info.rms * 1e6) / 1e6);
+    cJSON_AddNumberToObject(facts, "tempo", round(info.tempo * 100) / 100);
+    add_times(facts, "beats", info.beats, info.beat_count);
+    add_times(facts, "bars", info.bars, info.bar_count);
+    kiln_music_close(music);
+    return true;
+}
+
+static void add_name(void *list, const char *name) {
+    cJSON_AddItemToArray(list, cJSON_CreateString(name));
+}
+
 static bool describe_system(cJSON *facts) {
     kiln_device_info devices[MAX_DEVICES];
     size_t count;
@@ -72,10 +101,15 @@ static bool describe_system(cJSON *facts) {
         cJSON_AddNumberToObject(entry, "memoryMiB", (double)(devices[i].memory_bytes >> 20));
         cJSON_AddItemToArray(list, entry);
     }
+    kiln_music_inputs(add_name, cJSON_AddArrayToObject(facts, "soundInputs"));
     return true;
 }
 
 static bool describe_file(const char *path, cJSON *facts) {
+    if (is_sound_file(path)) {
+        cJSON_AddStringToObject(facts, "kind", "audio");
+        return describe_sound(path, facts);
+    }
     const file_kind *kind = file_kind_of(path);
     if (!kind)
         return false;
@@ -92,6 +126,23 @@ static void print_plain_value(const cJSON *value) {
         fputs(value->valuestring, stdout);
 }
 
+/// A long list of numbers is cut short; the JSON has all of it.
+static void print_plain_list(const cJSON *list) {
+    enum {
+        MOST_NUMBERS = 8
+    };
+    int shown = 0;
+    for (const cJSON *part = list->child; part; part = part->next) {
+        if (cJSON_IsNumber(part) && shown++ == MOST_NUMBERS) {
+            printf("... (%d in all)", cJSON_GetArraySize(list));
+            return;
+        }
+        print_plain_value(part);
+        fputs(part->next ? ", " : "", stdout);
+    }
+    fputs(list->child ? "" : "none", stdout);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): facts nest two deep.
 static void print_plain(const cJSON *facts, int indent) {
     enum {
@@ -106,10 +157,8 @@ static void print_plain(const cJSON *facts, int indent) {
         }
         printf("%*s%-*s", indent, "", NAME_COLUMNS - indent, fact->string);
         print_plain_value(fact);
-        for (const cJSON *part = fact->child; part; part = part->next) {
-            print_plain_value(part);
-            fputs(part->next ? ", " : "", stdout);
-        }
+        if (cJSON_IsArray(fact))
+            print_plain_list(fact);
         putchar('\n');
     }
 }

@@ -11,11 +11,11 @@ enum {
     HIT_REACH = 4, ///< The moments either side of a beat over which a drum's rise is spread.
 };
 
-static const float KICK_WEIGHT = 1, CRASH_WEIGHT = 2, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 1;
+static const float CRASH_WEIGHT = 1.5F, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 0.5F;
 /// The summed strength of a typical hit.
-static const float TYPICAL_HIT = 20;
+static const float TYPICAL_HIT = 20, GREATEST_HIT = 4;
 /// Most music starts with a bar, which decides when the sound does not.
-static const float FROM_THE_START = 0.02F;
+static const float FROM_THE_START = 0.03F;
 static const float SHORT_BAR_COST = 6;
 
 typedef struct stretch {
@@ -45,21 +45,24 @@ static float harmony_change(const stretch *before, const stretch *after) {
     return old > 0 && new > 0 ? 1 - shared / (sqrtf(old) * sqrtf(new)) : 0;
 }
 
+static float contrast(float more, float less) {
+    return more + less > 0 ? (more - less) / (more + less) : 0;
+}
+
 void bar_evidence(const accent *accents, size_t count, size_t at, size_t period, drum_weights weights,
                   float evidence[METRE]) {
     ptrdiff_t beat = (ptrdiff_t)at, length = (ptrdiff_t)period;
     stretch hit = sum_accents(accents, count, beat - HIT_REACH, beat + HIT_REACH + 1);
     stretch before = sum_accents(accents, count, beat - length, beat);
     stretch after = sum_accents(accents, count, beat, beat + length);
-    float kick = MIN(hit.kick * weights.kick / TYPICAL_HIT, 2);
-    float snare = MIN(hit.snare * weights.snare / TYPICAL_HIT, 2);
-    float sizzle = after.sizzle + before.sizzle;
-    float crash = sizzle > 0 ? (after.sizzle - before.sizzle) / sizzle : 0;
-    evidence[0] = KICK_WEIGHT * kick + HARMONY_WEIGHT * harmony_change(&before, &after);
-    // A snare has treble too, so a crash tells only the first beat from the third.
-    evidence[0] += CRASH_WEIGHT * crash / 2;
-    evidence[2] = -CRASH_WEIGHT * crash / 2;
-    evidence[1] = evidence[3] = BACKBEAT_WEIGHT * (snare - kick);
+    stretch earlier = sum_accents(accents, count, beat - HARMONY_BEATS * length, beat);
+    stretch later = sum_accents(accents, count, beat, beat + HARMONY_BEATS * length);
+    float kick = hit.kick * weights.kick / TYPICAL_HIT, snare = hit.snare * weights.snare / TYPICAL_HIT;
+    // A snare is loud and bright too, so stress tells only the first beat from the third.
+    float stress = MIN(kick + snare, GREATEST_HIT) + CRASH_WEIGHT * contrast(after.sizzle, before.sizzle);
+    evidence[0] = stress / 2 + HARMONY_WEIGHT * harmony_change(&earlier, &later);
+    evidence[2] = -stress / 2;
+    evidence[1] = evidence[3] = BACKBEAT_WEIGHT * contrast(snare, kick);
 }
 
 static int likeliest(const float scores[METRE]) {
@@ -91,8 +94,8 @@ kiln_status bars_find(const accent *accents, size_t count, found_beats *beats) {
     for (size_t i = 0; i < beats->count; i++) {
         const found_beat *beat = &beats->items[i], *later = &beats->items[MAX(i, 1)];
         bar_evidence(accents, count, beat->moment, later->moment - later[-1].moment, beat->weights, evidence);
-        // Against the silence before it, any first beat sounds like a crash.
-        if (i == 0)
+        // Against the silence before them, the first beats all sound like changes.
+        if (i < HARMONY_BEATS)
             memset(evidence, 0, sizeof evidence);
         evidence[i % METRE] += FROM_THE_START;
         before_bar[i] = (uint8_t)extend_runs(scores, evidence);

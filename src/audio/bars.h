@@ -5,8 +5,12 @@
 
 #include "audio/beats.h"
 
-/// How much the beat at `at` sounds like each beat of a bar. It listens a `period` of moments either way,
-/// as far as there are accents.
+enum {
+    HARMONY_BEATS = 2
+};
+
+/// How much the beat at `at` sounds like each beat of a bar. It listens for HARMONY_BEATS periods, in
+/// moments, either way, as far as there are accents.
 void bar_evidence(const accent *accents, size_t count, size_t at, size_t period, drum_weights weights,
                   float evidence[KILN_BEATS_PER_BAR]);
 

@@ -53,7 +53,8 @@ static void extend_courses(float *scores, const float *fits, span *added) {
     for (int step = 0; step < TEMPO_STEPS; step++) {
         int from = leader;
         float best = -JUMP_COST;
-        for (int near = MAX(step - DRIFT_STEPS, 0); near <= MIN(step + DRIFT_STEPS, TEMPO_STEPS - 1); near++) {
+        for (int near = MAX(step - DRIFT_STEPS, 0); near <= MIN(step + DRIFT_STEPS, TEMPO_STEPS - 1);
+             near++) {
             float score = before[near] - DRIFT_COST * (float)abs(near - step);
             from = score > best ? near : from;
             best = MAX(score, best);

@@ -25,9 +25,9 @@ typedef struct levels {
 
 /// What the trackers see.
 typedef struct accent {
-    float kick, snare; ///< How much the spectrum rose, in the bass and above it.
-    float loudness;    ///< In the same unit.
-    float sizzle;      ///< The treble, where a crash lasts longer than a hi-hat.
+    float kick, snare;              ///< How much the spectrum rose, in the bass and above it.
+    float loudness;                 ///< In the same unit.
+    float sizzle;                   ///< The treble, where a crash lasts longer than a hi-hat.
     uint8_t pitches[PITCH_CLASSES]; ///< Over the strongest of them.
 } accent;
 

@@ -121,10 +121,10 @@ static void review_phase(follower *live) {
     live->changed = true;
 }
 
-/// Judges the latest beat that has been heard to its end, once.
+/// Judges the latest beat that has been heard out, once.
 static void review_bar(follower *live) {
     double now = time_of(live, (double)live->count), period = live->tracked.period;
-    beat judged = beat_carry(live->tracked, now - period);
+    beat judged = beat_carry(live->tracked, now - HARMONY_BEATS * period);
     double position = (double)live->count - (now - judged.time) * live->felt.rate;
     if (judged.time < live->judged_time + period / 2 || position < 0)
         return;

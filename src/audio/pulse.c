@@ -92,7 +92,9 @@ void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
         // Snares two beats apart, with kicks between them, settle which level is the beat.
         float backbeat = MIN(snare.even - snare.odd, both.odd);
         // Snares four beats apart mean that these beats are really halves.
-        float halves = ss / whole * (correlation_at(felt->snare_snare, 4 * lag) - correlation_at(felt->snare_snare, 2 * lag));
+        float halves =
+            ss / whole *
+            (correlation_at(felt->snare_snare, 4 * lag) - correlation_at(felt->snare_snare, 2 * lag));
         double octaves = log2(USUAL_PERIOD / period);
         fits[step] = (fit + BACKBEAT_WEIGHT * MAX(backbeat, 0) - HALVES_WEIGHT * MAX(halves, 0)) *
                      (float)exp(octaves * (FAVOUR_PER_OCTAVE - FAVOUR_CURVE * octaves));

@@ -20,7 +20,7 @@ typedef struct pulse {
     double rate; ///< Of moments.
     accent latest[2];
     float mean_kick, mean_snare;
-    float loudness; ///< Squared, and summed like the correlations.
+    float loudness;                              ///< Squared, and summed like the correlations.
     float kicks[PULSE_LAGS], snares[PULSE_LAGS]; ///< Newest first.
     float kick_kick[PULSE_LAGS], snare_snare[PULSE_LAGS], kick_snare[PULSE_LAGS];
 } pulse;

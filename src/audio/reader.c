@@ -46,10 +46,30 @@ static kiln_status open_with_ffmpeg(reader *source, const char *path, double sta
     snprintf(offset, sizeof offset, "%" PRId64 "us", (int64_t)llround(start * 1e6));
     // Even a seek to 0 loses the start of some files. The few bad packets allowed are for stray tags.
     const char *seek = start > 0 ? "-ss" : "-itsoffset";
-    const char *arguments[] = {
-        "ffmpeg", "-nostdin", "-v", "warning", "-max_error_rate", "0.02", "-protocol_whitelist", "file",
-        seek, offset, "-i", url, "-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32be",
-        "-flush_packets", "0", "-f", "au", "pipe:1", NULL};
+    const char *arguments[] = {"ffmpeg",
+                               "-nostdin",
+                               "-v",
+                               "warning",
+                               "-max_error_rate",
+                               "0.02",
+                               "-protocol_whitelist",
+                               "file",
+                               seek,
+                               offset,
+                               "-i",
+                               url,
+                               "-map",
+                               "0:a:0",
+                               "-map_metadata",
+                               "-1",
+                               "-c:a",
+                               "pcm_f32be",
+                               "-flush_packets",
+                               "0",
+                               "-f",
+                               "au",
+                               "pipe:1",
+                               NULL};
     TRY(process_start(arguments, PIPE_FROM_PROCESS, &source->ffmpeg));
     SF_INFO about = {0};
     source->decoder = sf_open_fd(source->ffmpeg.pipe, SFM_READ, &about, false);

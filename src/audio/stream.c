@@ -47,8 +47,8 @@ static kiln_status decode_lap(stream *flow, bool *open) {
     TRY(reader_open(source, flow->path, (double)flow->position / flow->rate));
     while (*open && flow->position < flow->length) {
         TRY(reader_next(source));
-        size_t frames = (size_t)MIN(source->frames ? source->frames : READER_SAMPLES,
-                                    flow->length - flow->position);
+        size_t frames =
+            (size_t)MIN(source->frames ? source->frames : READER_SAMPLES, flow->length - flow->position);
         // After a seek, a lossy file may end a little early.
         memset(flow->mixed, 0, frames * sizeof *flow->mixed);
         mix_down(source->order, source->samples, source->channels, source->frames, flow->mixed[0], 2);

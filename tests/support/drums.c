@@ -6,14 +6,18 @@
 
 const drum_pattern drum_patterns[DRUM_PATTERNS] = {
     {"rock", "X.......x.......", "....x.......x...", "x.x.x.x.x.x.x.x.", .marks_bars = true},
-    {"house", "x...x...x...x...", "....x.......x...", "..x...x...x...x.", .bass_line = true, .marks_bars = true},
+    {"house", "x...x...x...x...", "....x.......x...", "..x...x...x...x.", .bass_line = true,
+     .marks_bars = true},
     {"techno", "x...x...x...x...", NULL, "xoxoxoxoxoxoxoxo", "x...............", .marks_bars = true},
     {"hip-hop", "X.....x...x.....", "....X.......X...", "x.x.x.x.x.x.x.x.", .marks_bars = true},
     {"two-step", "X.........x.....", "....X.......X...", "x.o.x.o.x.o.x.o.", .marks_bars = true},
-    {"funk", "X..o....x.o.....", "....X..o.o..X...", "xoxoxoxoxoxoxoxo", .bass_line = true, .marks_bars = true},
-    {"pop", "x.......x.x.....", "....x.......x...", "x.x.x.x.x.x.x.x.", .bass_line = true, .marks_bars = true},
+    {"funk", "X..o....x.o.....", "....X..o.o..X...", "xoxoxoxoxoxoxoxo", .bass_line = true,
+     .marks_bars = true},
+    {"pop", "x.......x.x.....", "....x.......x...", "x.x.x.x.x.x.x.x.", .bass_line = true,
+     .marks_bars = true},
     {"plain", "x.......x.......", "....x.......x..."},
     {"disco", "x...x...x...x...", "....x.......x...", "x.x.x.x.x.x.x.x."},
+    {"offbeat", "x...x...x...x...", NULL, "..X...X...X...X."},
     {"metronome", .click = "X...x...x...x..."},
 };
 
@@ -43,7 +47,7 @@ static double drum_sample(const player *kit, drum which, double t, double noise,
     case HAT:
         return kit->hat_level * bright * exp(-t * 70);
     case CRASH:
-        return 0.08 * (noise - earlier_noise) * exp(-t * 5);
+        return 0.15 * (noise - earlier_noise) * exp(-t * 5);
     default:
         return 0.5 * sin(2 * PI * 1000 * t) * exp(-t * 150);
     }
@@ -56,7 +60,8 @@ static void hit(player *kit, drum which, double time, double level) {
     double earlier = 0;
     for (size_t i = 0; i < lengths[which] * rate && first + i < kit->track->frames; i++) {
         double noise = random_real(&kit->random, -1, 1);
-        kit->track->samples[first + i] += (float)(level * drum_sample(kit, which, (double)i / rate, noise, earlier));
+        kit->track->samples[first + i] +=
+            (float)(level * drum_sample(kit, which, (double)i / rate, noise, earlier));
         earlier = noise;
     }
 }

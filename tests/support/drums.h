@@ -13,7 +13,7 @@ typedef struct drum_pattern {
 } drum_pattern;
 
 enum {
-    DRUM_PATTERNS = 10,
+    DRUM_PATTERNS = 11,
     MAX_DRUM_BEATS = 512
 };
 
