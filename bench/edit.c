@@ -44,6 +44,11 @@ static kiln_status fill_box(void *context, int round) {
     return kiln_world_fill(work->area->world, box_for(work, round), KILN_BRICK);
 }
 
+static kiln_status refill_box(void *context, int round) {
+    const job_site *work = context;
+    return kiln_world_fill(work->area->world, box_for(work, 0), round % 2 ? KILN_BRICK : KILN_PLANKS);
+}
+
 static kiln_status fill_sphere(void *context, int round) {
     const job_site *work = context;
     kiln_ivec3 corner = box_for(work, round).min;
@@ -91,18 +96,21 @@ static kiln_status measure(const field *area, const char *name, timed_fn *edit_c
     free(work.buffer);
     TRY(status);
     char label[32];
-    snprintf(label, sizeof label, "%d cells across", side);
-    bench_report(area->session,
-                 &(bench_result){name, label, times[0], "ms",
-                                 .baselines = {{edit_cells == fill_box ? "memset" : NULL, plain[0]}},
-                                 .details = {{"coarserLevels", times[1]}}});
+    snprintf(label, sizeof label, "%d across%s", side, edit_cells == refill_box ? ", again" : "");
+    bench_report(
+        area->session,
+        &(bench_result){
+            name, label, times[0], "ms",
+            .baselines = {{edit_cells == fill_box || edit_cells == refill_box ? "memset" : NULL, plain[0]}},
+            .details = {{"coarserLevels", times[1]}}});
     return KILN_OK;
 }
 
 static kiln_status run_fill(field *area) {
     TRY(measure(area, "edit.fill", fill_box, 16));
     TRY(measure(area, "edit.fill", fill_box, 128));
-    return measure(area, "edit.fill", fill_box, 512);
+    TRY(measure(area, "edit.fill", fill_box, 512));
+    return measure(area, "edit.fill", refill_box, 512);
 }
 
 static kiln_status run_sphere(field *area) {

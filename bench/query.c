@@ -150,9 +150,8 @@ static kiln_status measure_box(const field *area, const char *name, timed_fn *qu
         double times[MAX_TIMED];
         status = time_rounds((timed_fn *[MAX_TIMED]){query}, &work, 21, times);
         if (status == KILN_OK)
-            bench_report(area->session,
-                         &(bench_result){name, side == READ_SIDE ? "128 cells across" : "16 cells across",
-                                         times[0], .unit = "ms"});
+            bench_report(area->session, &(bench_result){name, side == READ_SIDE ? "128 across" : "16 across",
+                                                        times[0], .unit = "ms"});
     }
     free(work.cells);
     return status;

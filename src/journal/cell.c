@@ -3,11 +3,20 @@
 #include "journal/command.h"
 #include "world/sites.h"
 
-kiln_status kiln_world_get(kiln_world *self, kiln_ivec3 position, kiln_cell *cell) {
-    if (!cell_is_in_range(position))
-        return check_position(position);
+static __attribute__((noinline)) kiln_status get_anywhere(kiln_world *self, kiln_ivec3 position,
+                                                          kiln_cell *cell) {
     site *here;
+    TRY(check_position(position));
     TRY(site_at(self->cells, block_of(position, CHUNK_SHIFT), &here));
+    *cell = site_get(here, position);
+    return KILN_OK;
+}
+
+kiln_status kiln_world_get(kiln_world *self, kiln_ivec3 position, kiln_cell *cell) {
+    const site *here =
+        cell_is_in_range(position) ? site_if_ready(self->cells, block_of(position, CHUNK_SHIFT)) : NULL;
+    if (!here)
+        return get_anywhere(self, position, cell);
     *cell = site_get(here, position);
     return KILN_OK;
 }

@@ -109,7 +109,7 @@ kiln_world_stats kiln_world_get_stats(kiln_world *self) {
                               .redo_steps = self->past.redo_count,
                               .edited_chunks = cells->edits.count,
                               .edit_bytes = cells->edits.bytes,
-                              .cache_bytes = cells->sites.bytes + view_bytes,
+                              .cache_bytes = cells->sites.bytes + cells->districts.bytes + view_bytes,
                               .undo_bytes = self->past.bytes,
                               .saving = keeper_is_writing(&self->kept)};
 }

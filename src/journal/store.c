@@ -43,6 +43,10 @@ static const char *const WRITER_SQL[WRITER_STATEMENTS] = {
     [DROP_RECORD] = "DELETE FROM records WHERE name = ?1",
 };
 
+enum {
+    TIDYING_MILLISECONDS = 100
+};
+
 struct store {
     char *name;
     file_lock lock;
@@ -121,9 +125,10 @@ kiln_status store_start(store *file) {
         file->reader = file->writer;
     } else {
         file->started = true;
-        TRY(database_run(&file->writer,
-                         "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL;"
-                         "PRAGMA journal_size_limit = 4194304; PRAGMA wal_autocheckpoint = 0"));
+        TRY(database_run(&file->writer, "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL;"
+                                        "PRAGMA wal_autocheckpoint = 0"));
+        // In WAL mode only tidying up waits for readers, and it can be left for another time.
+        sqlite3_busy_timeout(file->writer.handle, TIDYING_MILLISECONDS);
         TRY(database_open(&file->reader, sqlite3_db_filename(file->writer.handle, "main"), false));
     }
     int64_t left_over = 0;
@@ -140,7 +145,7 @@ void store_close(store *file) {
     if (file->started) {
         // At rest a save is one plain file, which can be read where nothing can be written. If another
         // program is reading it, it stays in WAL mode, and is as sound.
-        sqlite3_busy_timeout(file->writer.handle, 0);
+
         sqlite3_exec(file->writer.handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
     }
     database_close(&file->writer);
@@ -215,12 +220,14 @@ edit_backing store_backing(store *file) {
     return (edit_backing){file, load_chunk, list_chunks};
 }
 
-static kiln_status write_chunk(store *file, stored_chunk written, bool is_save) {
+/// `is_encoded` if the encoder holds these cells already.
+static kiln_status write_chunk(store *file, stored_chunk written, bool is_save, bool is_encoded) {
     chunk_key key = written.entry->node.key;
     bool has_edits = !chunk_is_uniform(written.cells, CELL_KEEP);
     blob data = {"", 0};
     if (has_edits) {
-        TRY(chunk_encode(&file->encoder, written.cells, &file->map));
+        if (!is_encoded)
+            TRY(chunk_encode(&file->encoder, written.cells, &file->map));
         data = (blob){file->encoder.packed.items, file->encoder.packed.count};
     }
     sqlite3_stmt *statement = file->statements[!is_save ? SPILL_CHUNK : has_edits ? PUT_CHUNK : DROP_CHUNK];
@@ -264,8 +271,10 @@ static kiln_status write_transaction(store *file, const store_batch *batch) {
     TRY(prepare_writer(file));
     if (batch->is_save && file->has_spilled)
         TRY(database_run(&file->writer, ADOPT_SPILLED));
+    const stored_chunk *chunks = batch->chunks.items;
     for (size_t i = 0; i < batch->chunks.count; i++)
-        TRY(write_chunk(file, batch->chunks.items[i], batch->is_save));
+        TRY(write_chunk(file, chunks[i], batch->is_save,
+                        i > 0 && chunk_is_same(chunks[i].cells, chunks[i - 1].cells)));
     if (batch->is_save)
         TRY(write_records(file, batch));
     return database_run(&file->writer, "COMMIT");
@@ -284,8 +293,9 @@ kiln_status store_write(store *file, const store_batch *batch) {
     }
     file->blank = false;
     file->has_spilled = !batch->is_save;
-    // The transaction is durable in the log already. This lets a copy of the one file hold it too.
+    // The transaction is durable in the log already, so this may fail. It lets a copy of the one file hold
+    // the save, and leaves no log behind a crash to be replayed over a backup.
     if (!file->temporary)
-        sqlite3_wal_checkpoint_v2(file->writer.handle, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+        sqlite3_wal_checkpoint_v2(file->writer.handle, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     return KILN_OK;
 }

@@ -220,24 +220,46 @@ static unsigned number_cells(const kiln_cell cells[BRICK_CELLS], uint16_t *numbe
     return count;
 }
 
+/// Numbers painted cells by a byte of their hash. 0 if there are more than a few, or if two share a byte.
+static unsigned number_few_painted(const kiln_cell cells[BRICK_CELLS], uint8_t *numbers, kiln_cell *palette) {
+    uint8_t hashes[BRICK_CELLS], distinct[FEW_ENTRIES];
+    for (int i = 0; i < BRICK_CELLS; i++)
+        hashes[i] = (uint8_t)(cells[i] * 0x9E3779B1U >> 24);
+    unsigned count = renumber_few(hashes, numbers, distinct);
+    for (unsigned i = 0; i < count; i++)
+        palette[i] = cells[(const uint8_t *)memchr(hashes, distinct[i], BRICK_CELLS) - hashes];
+    kiln_cell wrong = 0;
+    for (int i = 0; i < BRICK_CELLS && count > 0; i++)
+        wrong |= palette[numbers[i]] ^ cells[i];
+    return wrong ? 0 : count;
+}
+
+static unsigned number_few_unpainted(const kiln_cell cells[BRICK_CELLS], uint8_t *numbers,
+                                     kiln_cell *palette) {
+    uint8_t bytes[BRICK_CELLS], distinct[FEW_ENTRIES];
+    for (int i = 0; i < BRICK_CELLS; i++)
+        bytes[i] = (uint8_t)cells[i];
+    unsigned count = renumber_few(bytes, numbers, distinct);
+    for (unsigned i = 0; i < count; i++)
+        palette[i] = distinct[i];
+    return count;
+}
+
 kiln_status slot_pack(const kiln_cell cells[BRICK_CELLS], brick_slot *slot) {
-    uint8_t bytes[BRICK_CELLS];
     kiln_cell palette[BRICK_CELLS], any_bits = 0, all_bits = ~0U;
     for (int i = 0; i < BRICK_CELLS; i++) {
         any_bits |= cells[i];
         all_bits &= cells[i];
-        bytes[i] = (uint8_t)cells[i];
     }
-    if (any_bits == all_bits)
-        return pack_dense(bytes, cells, 1, slot);
-    if (!kiln_cell_is_painted(any_bits)) {
-        uint8_t numbers[BRICK_CELLS], distinct[FEW_ENTRIES];
-        unsigned count = renumber_few(bytes, numbers, distinct);
-        for (unsigned i = 0; i < count; i++)
-            palette[i] = distinct[i];
-        if (count > 0)
-            return pack_dense(numbers, palette, count, slot);
+    if (any_bits == all_bits) {
+        *slot = (brick_slot){.uniform = cells[0]};
+        return KILN_OK;
     }
+    uint8_t bytes[BRICK_CELLS];
+    unsigned few = any_bits > UINT8_MAX ? number_few_painted(cells, bytes, palette)
+                                        : number_few_unpainted(cells, bytes, palette);
+    if (few > 0)
+        return pack_dense(bytes, palette, few, slot);
     uint16_t numbers[BRICK_CELLS];
     unsigned count = number_cells(cells, numbers, palette);
     if (count <= 256) {

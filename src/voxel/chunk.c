@@ -19,10 +19,19 @@ void chunk_differences(chunk a, chunk b, uint64_t mask[8]) {
         memset(mask, a.uniform == b.uniform ? 0 : 0xFF, CHUNK_BRICKS / 8);
         return;
     }
+    brick_slot last_a = {0}, last_b = {0};
+    bool differs = false;
     for (int z = 0; z < 8; z++) {
         uint64_t layer = 0;
-        for (int i = 0; i < 64; i++)
-            layer |= (uint64_t)!slot_is_equal(chunk_slot(a, z * 64 + i), chunk_slot(b, z * 64 + i)) << i;
+        for (int i = 0; i < 64; i++) {
+            brick_slot next_a = chunk_slot(a, z * 64 + i), next_b = chunk_slot(b, z * 64 + i);
+            if (slot_is_same(next_a, next_b))
+                continue;
+            // A flat face repeats the same pair of bricks.
+            if (!slot_is_same(next_a, last_a) || !slot_is_same(next_b, last_b))
+                differs = !slot_is_equal(last_a = next_a, last_b = next_b);
+            layer |= (uint64_t)differs << i;
+        }
         mask[z] = layer;
     }
 }

@@ -48,8 +48,17 @@ static inline bool chunk_is_uniform(chunk cells, kiln_cell value) {
     return !cells.mixed && cells.uniform == value;
 }
 
+static inline unsigned chunk_references(chunk cells) {
+    return cells.mixed ? atomic_load_explicit(&cells.mixed->references, memory_order_acquire) : 0;
+}
+
+/// Shared by more than a few snapshots, as the faces of a large fill are.
+static inline bool chunk_is_widely_shared(chunk cells) {
+    return chunk_references(cells) > 6;
+}
+
 static inline bool chunk_is_writable(chunk cells) {
-    return cells.mixed && atomic_load_explicit(&cells.mixed->references, memory_order_acquire) == 1;
+    return chunk_references(cells) == 1;
 }
 
 /// Sets the bits of the bricks whose cells differ.

@@ -5,12 +5,16 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_BUCKETS = 256
+    FIRST_SHIFT = 24
 };
 
+static size_t bucket_count(int shift) {
+    return (size_t)1 << (32 - shift);
+}
+
 kiln_status chunk_table_init(chunk_table *table) {
-    *table =
-        (chunk_table){.buckets = calloc(FIRST_BUCKETS, sizeof(chunk_node *)), .bucket_count = FIRST_BUCKETS};
+    *table = (chunk_table){.buckets = calloc(bucket_count(FIRST_SHIFT), sizeof(chunk_node *)),
+                           .shift = FIRST_SHIFT};
     return table->buckets ? KILN_OK : FAIL_MEMORY();
 }
 
@@ -33,12 +37,12 @@ static void chain(chunk_table *table, chunk_node *node) {
 
 /// Without the memory for it, chains only get longer.
 static void grow(chunk_table *table) {
-    chunk_node **buckets = calloc(table->bucket_count * 4, sizeof(chunk_node *));
+    chunk_node **buckets = calloc(bucket_count(table->shift - 2), sizeof(chunk_node *));
     if (!buckets)
         return;
     free(table->buckets);
     table->buckets = buckets;
-    table->bucket_count *= 4;
+    table->shift -= 2;
     for (chunk_node *node = table->oldest; node; node = node->newer)
         chain(table, node);
 }
@@ -54,7 +58,7 @@ void *chunk_table_add(chunk_table *table, chunk_key key, size_t size) {
     chunk_node *node = calloc(1, size);
     if (!node)
         return NULL;
-    if (2 * ++table->count > table->bucket_count)
+    if (2 * ++table->count > bucket_count(table->shift))
         grow(table);
     node->key = key;
     chain(table, node);

@@ -15,7 +15,7 @@ typedef struct chunk_node {
 
 typedef struct chunk_table {
     chunk_node **buckets;
-    size_t bucket_count; ///< A power of two.
+    int shift; ///< There are 2^(32 - shift) buckets.
     size_t count, bytes;
     chunk_node *oldest, *newest;
 } chunk_table;
@@ -33,9 +33,9 @@ static inline bool key_is_equal(chunk_key a, chunk_key b) {
 }
 
 static inline chunk_node **chunk_table_bucket(const chunk_table *table, chunk_key key) {
-    uint64_t hash = (uint64_t)key.x * 0x9E3779B97F4A7C15U + (uint64_t)key.y * 0xC2B2AE3D27D4EB4FU +
-                    (uint64_t)key.z * 0xD6E8FEB86659FD93U + (uint64_t)key.level * 0xA0761D6478BD642FU;
-    return &table->buckets[hash >> 32 & (table->bucket_count - 1)];
+    uint32_t sum = (uint32_t)key.x + (uint32_t)key.y * 0x2C9277B5U + (uint32_t)key.z * 0x5F356495U +
+                   (uint32_t)key.level * 0x1B873593U;
+    return &table->buckets[sum * 0x9E3779B1U >> table->shift];
 }
 
 /// The node, or NULL. Changes nothing, so threads may share it.

@@ -39,9 +39,7 @@ kiln_status edits_read(world *cells, chunk_key key, chunk *published) {
 
 static void weigh(world *cells, edit *entry) {
     chunk now = entry->now.cells;
-    // The faces of a large fill share a few chunks among thousands of edits.
-    unsigned sharers = now.mixed ? atomic_load_explicit(&now.mixed->references, memory_order_relaxed) : 0;
-    size_t bytes = sharers > 8 ? sizeof *now.mixed / sharers : chunk_bytes(now);
+    size_t bytes = chunk_is_widely_shared(now) ? sizeof *now.mixed / chunk_references(now) : chunk_bytes(now);
     chunk_table_weigh(&cells->edits, &entry->node, sizeof *entry + bytes);
 }
 
@@ -145,8 +143,7 @@ static kiln_status publish(world *cells, edit *entry, bool has_changed) {
 
 static kiln_status settle(world *cells, reducer *halver, edit *entry) {
     int level = entry->node.key.level;
-    if (level == 0)
-        chunk_differences(entry->now.cells, entry->published, entry->changed);
+
     bool has_changed = !mask_is_empty(entry->changed);
     if (has_changed && level + 1 < WORLD_LEVELS)
         TRY(reduce_into_parent(cells, halver, entry));
@@ -161,10 +158,22 @@ static kiln_status settle(world *cells, reducer *halver, edit *entry) {
     return KILN_OK;
 }
 
+/// Coarser levels learn which of their bricks changed as they are reduced into.
+static void find_changes(world *cells) {
+    const edit *previous = NULL;
+    for (edit *entry = cells->unsettled[0]; entry; previous = entry, entry = entry->next_unsettled) {
+        if (previous && chunk_is_same(entry->now.cells, previous->now.cells) &&
+            chunk_is_same(entry->published, previous->published))
+            memcpy(entry->changed, previous->changed, sizeof entry->changed);
+        else
+            chunk_differences(entry->now.cells, entry->published, entry->changed);
+    }
+}
+
 kiln_status edits_settle(world *cells) {
+    find_changes(cells);
     reducer halver;
-    halver.opaque = cells->materials->opaque;
-    halver.known = 0;
+    reducer_start(&halver, cells->materials->opaque);
     kiln_status status = KILN_OK;
     for (int level = 0; level < WORLD_LEVELS; level++)
         while (cells->unsettled[level] && status == KILN_OK)

@@ -1,3 +1,4 @@
+#include "world/districts.h"
 #include "world/query.h"
 #include "world/sites.h"
 
@@ -14,6 +15,7 @@ enum {
 typedef struct ray {
     double origin[3], speed[3], slowness[3];
     int32_t flip[3]; ///< All ones on a mirrored axis.
+    int index_flip;  ///< Turns a mirrored brick_index() into the true one.
     int32_t cell[3];
     double distance, limit;
     int axis; ///< Of the latest plane crossed; -1 for none.
@@ -33,6 +35,7 @@ static ray start_ray(kiln_vec3 origin, kiln_vec3 direction, double max_distance)
         double at = from[a] * KILN_CELLS_PER_METRE;
         bool moves = fabs(along[a]) > 1e-290;
         walk.flip[a] = moves && along[a] < 0 ? -1 : 0;
+        walk.index_flip |= (walk.flip[a] & 7) << 3 * a;
         walk.cell[a] = (int32_t)floor(at) ^ walk.flip[a];
         walk.origin[a] = !moves ? walk.cell[a] + 0.5 : walk.flip[a] ? -at : at;
         walk.speed[a] = moves ? fabs(along[a]) : 0;
@@ -88,23 +91,72 @@ static inline bool is_before(const ray *walk, const int32_t planes[3]) {
            (walk->distance <= walk->limit);
 }
 
+/// Steps from one aligned cube to the next, without working out the cells on the way.
+typedef struct stepper {
+    int32_t planes[3]; ///< Those that end the present cube.
+    double ahead[3];   ///< Their distances.
+} stepper;
+
+static inline stepper start_stepper(const ray *walk, int32_t side) {
+    stepper steps;
+    cube_planes(walk, side, steps.planes);
+    for (int a = 0; a < 3; a++)
+        steps.ahead[a] = plane_distance(walk, a, steps.planes[a]);
+    return steps;
+}
+
+static inline int cross(const ray *walk, stepper *steps, int axis, int32_t side) {
+    steps->planes[axis] += side;
+    steps->ahead[axis] = plane_distance(walk, axis, steps->planes[axis]);
+    return axis;
+}
+
+static inline double exit_distance(const stepper *steps) {
+    double nearer = MIN(steps->ahead[0], steps->ahead[1]);
+    return MIN(nearer, steps->ahead[2]);
+}
+
+/// Returns the axis that it stepped along. With a constant axis in each branch, the stepper stays in
+/// registers.
+static inline int step(const ray *walk, stepper *steps, int32_t side) {
+    if (steps->ahead[0] <= steps->ahead[1] && steps->ahead[0] <= steps->ahead[2])
+        return cross(walk, steps, 0, side);
+    return steps->ahead[1] <= steps->ahead[2] ? cross(walk, steps, 1, side) : cross(walk, steps, 2, side);
+}
+
+/// The place of the present cube among the 8³ around it, as if the ray were not mirrored.
+static inline int stepper_index(const stepper *steps, int shift) {
+    return index_in_block(
+        block_of((kiln_ivec3){steps->planes[0] - 1, steps->planes[1] - 1, steps->planes[2] - 1}, shift));
+}
+
+static inline bool is_within(const stepper *steps, const int32_t end[3]) {
+    return (steps->planes[0] <= end[0]) & (steps->planes[1] <= end[1]) & (steps->planes[2] <= end[2]);
+}
+
 /// Stops in a cell that blocks and returns true, or else leaves the brick.
 static inline bool walk_brick(ray *walk, const site *here, const bool blocks[256]) {
-    int index = index_in_block(block_of(ray_cell(walk), BRICK_SHIFT));
-    brick_slot edited = chunk_slot(here->edits->cells, index), under = chunk_slot(here->terrain, index);
-    int32_t end[3], next[3];
+    int place = index_in_block(block_of(ray_cell(walk), BRICK_SHIFT));
+    brick_slot edited = chunk_slot(here->edits->cells, place), under = chunk_slot(here->terrain, place);
+    int32_t end[3];
     cube_planes(walk, BRICK_SIDE, end);
+    stepper steps = start_stepper(walk, 1);
+    bool blocked = false;
     do {
-        kiln_ivec3 cell = ray_cell(walk);
-        uint64_t filled = slot_filled_layer(edited, cell.z & 7) | slot_filled_layer(under, cell.z & 7);
-        if (filled >> (index_in_block(cell) & 63) & 1 && blocks[kiln_cell_material(site_get(here, cell))])
-            return true;
-        cube_planes(walk, 1, next);
-        cross_nearest(walk, next);
-        for (int a = 0; a < 3; a++)
-            walk->cell[a] += a == walk->axis;
-    } while (is_before(walk, end));
-    return false;
+        int index = stepper_index(&steps, 0) ^ walk->index_flip;
+        if ((slot_filled_layer(edited, index >> 6) | slot_filled_layer(under, index >> 6)) >> (index & 63) &
+            1) {
+            kiln_cell cell = slot_get(edited, index);
+            blocked = blocks[kiln_cell_material(cell == CELL_KEEP ? slot_get(under, index) : cell)];
+            if (blocked)
+                break;
+        }
+        walk->distance = exit_distance(&steps);
+        walk->axis = step(walk, &steps, 1);
+    } while (is_within(&steps, end));
+    for (int a = 0; a < 3; a++)
+        walk->cell[a] = steps.planes[a] - 1;
+    return blocked && walk->distance <= walk->limit;
 }
 
 /// The side of the largest aligned cube around a cell that holds no brick of the outline; 0 if its own is
@@ -137,6 +189,35 @@ static inline bool walk_chunk(ray *walk, const world *cells, site *here) {
         }
     } while (is_before(walk, end));
     return false;
+}
+
+/// Passes over the chunks of a district that are known to be clear where the ray goes. False if the first is
+/// not.
+static inline bool cross_district(ray *walk, const world *cells, kiln_ivec3 chunk_at) {
+    const district *known = district_of(cells, chunk_at);
+    if (!known || known->materials_revision != cells->materials->revision)
+        return false;
+    int32_t end[3], last[3];
+    cube_planes(walk, CHUNK_SIDE << DISTRICT_SHIFT, end);
+    stepper steps = start_stepper(walk, CHUNK_SIDE);
+    bool crossed = false;
+    for (double entry = walk->distance; is_within(&steps, end) && entry <= walk->limit;) {
+        double leaving = exit_distance(&steps);
+        // How far under the chunk's top the ray gets, with a margin for rounding.
+        double depth = walk->flip[1]
+                           ? walk->origin[1] + walk->speed[1] * leaving - (steps.planes[1] - CHUNK_SIDE)
+                           : steps.planes[1] - (walk->origin[1] + walk->speed[1] * entry);
+        int clear_rows = known->clear_rows[stepper_index(&steps, CHUNK_SHIFT) ^ walk->index_flip];
+        if (clear_rows < CHUNK_SIDE && clear_rows < depth + 1e-3)
+            break;
+        memcpy(last, steps.planes, sizeof last);
+        crossed = true;
+        entry = leaving;
+        step(walk, &steps, CHUNK_SIDE);
+    }
+    if (crossed)
+        leave_box(walk, last);
+    return crossed;
 }
 
 /// If the ray is outside the bounds of the edits, finds the planes of a box that holds none.
@@ -222,9 +303,11 @@ kiln_status world_raycast(world *cells, kiln_vec3 origin, kiln_vec3 direction, d
         bool in_sky = chunk_at.y >= cells->sky, skipped = false;
         if (in_sky)
             TRY(skip_sky(&walk, cells, &patience, &skipped));
-        if (!skipped) {
+        if (!skipped && !cross_district(&walk, cells, chunk_at)) {
             site *here;
             TRY(site_at(cells, chunk_at, &here));
+            if (here->edits == &here->stored)
+                district_learn(cells, chunk_at, CHUNK_SIDE - site_outline(cells, here)->top);
             if (walk_chunk(&walk, cells, here)) {
                 *hit = describe_hit(&walk, here, origin, direction);
                 break;

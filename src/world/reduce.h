@@ -7,19 +7,31 @@
 #include "voxel/chunk.h"
 
 enum {
-    REDUCER_MEMORY_BITS = 6,
+    REDUCER_MEMORY_BITS = 8,
     REDUCER_MEMORY = 1 << REDUCER_MEMORY_BITS
 };
 
-/// Remembers recent results, so that the bricks which a flat face repeats are reduced once, and shared. It
-/// knows bricks by their addresses: the chunks that it is given must not change until reducer_finish().
+typedef struct known_brick {
+    uint64_t children[8];
+    brick_slot result;
+} known_brick;
+
+typedef struct known_octant {
+    chunk child, before, after; ///< Only the parent's two are references.
+    int octant;
+    uint64_t changed[8];
+} known_octant;
+
+/// Remembers recent results, so that the bricks and chunks which a flat face repeats are reduced once, and
+/// shared. It knows them by address: the children that it is given must not change until reducer_finish().
 typedef struct reducer {
-    const bool *opaque; ///< By material.
-    uint64_t known;     ///< A bit for each place below. Start with 0.
-    uint64_t children[REDUCER_MEMORY][8];
-    brick_slot results[REDUCER_MEMORY];
+    const bool *opaque;
+    bool has_brick[REDUCER_MEMORY], has_octant[REDUCER_MEMORY];
+    known_brick bricks[REDUCER_MEMORY];
+    known_octant octants[REDUCER_MEMORY];
 } reducer;
 
+void reducer_start(reducer *self, const bool opaque[256]);
 void reducer_finish(reducer *self);
 
 /// Brings one octant of `parent` up to date with the bricks of `child` whose bits are set in `changed`, and

@@ -1,5 +1,7 @@
 #include "world/sites.h"
 
+#include "world/districts.h"
+
 #include <string.h>
 
 /// A visit generates terrain for a tile of this many chunks at a time.
@@ -17,6 +19,9 @@ bool site_drop(void *context, chunk_node *node) {
 }
 
 void sites_unlink(world *cells, chunk_key key) {
+    if (key.level > 0)
+        return;
+    district_forget(cells, key_block(key));
     site *here = chunk_table_find(&cells->sites, key);
     if (!here)
         return;

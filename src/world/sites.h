@@ -36,14 +36,19 @@ void sites_unlink(world *cells, chunk_key key);
 
 kiln_status site_load(world *cells, kiln_ivec3 chunk_at, site **loaded);
 
-/// The site lasts until the next call, or the next edit.
-static inline kiln_status site_at(world *cells, kiln_ivec3 chunk_at, site **found) {
+/// NULL unless the site is cached.
+static inline site *site_if_ready(const world *cells, kiln_ivec3 chunk_at) {
     site *cached = chunk_table_find(&cells->sites, key_at(chunk_at, 0));
     if (!cached || !cached->edits)
-        return site_load(cells, chunk_at, found);
+        return NULL;
     cached->node.used = true;
-    *found = cached;
-    return KILN_OK;
+    return cached;
+}
+
+/// The site lasts until the next call, or the next edit.
+static inline kiln_status site_at(world *cells, kiln_ivec3 chunk_at, site **found) {
+    *found = site_if_ready(cells, chunk_at);
+    return *found ? KILN_OK : site_load(cells, chunk_at, found);
 }
 
 static inline kiln_cell site_get(const site *here, kiln_ivec3 position) {

@@ -7,6 +7,7 @@
 
 static kiln_status init_tables(world *made) {
     TRY(chunk_table_init(&made->sites));
+    TRY(chunk_table_init(&made->districts));
     TRY(chunk_table_init(&made->changes));
     TRY(chunk_table_init(&made->edits));
     return chunk_table_init(&made->views);
@@ -39,6 +40,7 @@ void world_destroy(world *cells) {
     if (!cells)
         return;
     chunk_table_free(&cells->sites, site_drop, NULL);
+    chunk_table_free(&cells->districts, NULL, NULL);
     chunk_table_free(&cells->changes, NULL, NULL);
     chunk_table_free(&cells->edits, edit_drop, NULL);
     chunk_table_free(&cells->views, view_drop, NULL);

@@ -28,7 +28,7 @@ struct world {
     jobs *workers;
     size_t cache_limit; ///< In bytes, for `sites` and for `views`.
 
-    chunk_table sites; ///< See world/sites.h.
+    chunk_table sites, districts; ///< See world/sites.h and world/districts.h.
 
     struct edit *unsettled[WORLD_LEVELS], *unstored; ///< Lists; see world/edits.h.
     kiln_box bounds;                                 ///< Around the chunks of level 0 that were ever edited.

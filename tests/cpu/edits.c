@@ -1,5 +1,6 @@
 #include "support/mirror.h"
 
+#include "support/vox_builder.h"
 #include "world/blocks.h"
 
 static const kiln_box AREA = {{-70, -9, -5}, {10, 66, 67}};
@@ -108,6 +109,9 @@ TEST(a_failed_edit_changes_nothing) {
     kiln_world_begin_undo(world);
     assert_fails(kiln_world_write(world, AREA, patch.cells, patch.count), KILN_ERROR_ARGUMENT,
                  "0xFF is not a cell");
+    patch.cells[patch.count - 1] = 0x100 + KILN_WOOD;
+    assert_fails(kiln_world_write(world, AREA, patch.cells, patch.count), KILN_ERROR_ARGUMENT,
+                 "0x105 is not a cell");
     assert_fails(kiln_world_write(world, AREA, patch.cells, 9), KILN_ERROR_ARGUMENT, "the buffer has 9");
     assert_fails(kiln_world_set(world, (kiln_ivec3){0}, 0x101), KILN_ERROR_ARGUMENT, "not a cell");
     assert_fails(kiln_world_fill(world, AREA, kiln_cell_paint(200, 0)), KILN_ERROR_ARGUMENT, "not a cell");
@@ -198,6 +202,51 @@ TEST(a_copy_is_placed_under_every_rotation) {
     kiln_engine_destroy(engine);
 }
 
+TEST(a_palette_gives_materials_and_keeps_colours) {
+    kiln_engine *engine = test_engine();
+    kiln_world *world = test_world(engine, KILN_TERRAIN_FLAT);
+    vox_builder file = {0};
+    build_model(&file, (kiln_ivec3){3, 1, 1}, (uint8_t[]){0, 0, 0, 2, 1, 0, 0, 3, 2, 0, 0, 4}, 3);
+    kiln_model *model;
+    kiln_palette palette;
+    assert_ok(build_load(&file, &model));
+    assert_ok(kiln_model_palette(model, &palette));
+    kiln_palette_set_material(&palette, 2, KILN_WOOD);
+    kiln_palette_set_material(&palette, 3, KILN_AIR);
+    kiln_place_desc desc = {{0, -1, 0}, .yaw = 2, .palette = &palette};
+    assert_ok(kiln_world_place(world, model, &desc));
+    assert_int_equal(cell_at(world, 2, -1, 0), kiln_cell_paint(KILN_WOOD, 0xFFFFCC));
+    assert_int_equal(cell_at(world, 1, -1, 0), KILN_STONE);
+    assert_int_equal(cell_at(world, 0, -1, 0), kiln_model_get(model, (kiln_ivec3){2, 0, 0}));
+    kiln_palette_set_material(&palette, 4, 200);
+    assert_fails(kiln_world_place(world, model, &desc), KILN_ERROR_ARGUMENT, "not a cell");
+    kiln_model_release(model);
+    kiln_engine_destroy(engine);
+}
+
+TEST(a_wide_box_goes_through_a_vox_file_and_back) {
+    kiln_engine *engine = test_engine();
+    kiln_world *world = test_world(engine, KILN_TERRAIN_EMPTY),
+               *other = test_world(engine, KILN_TERRAIN_EMPTY);
+    mirror plain = mirror_of(world, (kiln_box){{-301, 60, -2}, {300, 70, 3}});
+    test_random random = {3};
+    for (size_t i = 0; i < plain.count; i++)
+        plain.cells[i] =
+            i % 3 == 1 ? KILN_AIR : kiln_cell_paint(KILN_STONE, random_int(&random, 1, 200) * 0x010203);
+    assert_ok(kiln_world_write(world, plain.box, plain.cells, plain.count));
+    kiln_model *model;
+    assert_fails(kiln_world_copy(world, (kiln_box){.max = {5000, 1, 1}}, &model), KILN_ERROR_LIMIT, "4032");
+    assert_ok(kiln_world_copy(world, plain.box, &model));
+    assert_ok(kiln_model_save(model, engine, scratch_path("wide.vox"), NULL));
+    kiln_model_release(model);
+    assert_ok(kiln_model_load(scratch_path("wide.vox"), &model));
+    assert_ok(kiln_world_place(other, model, &(kiln_place_desc){.at = plain.box.min}));
+    assert_mirrors(&plain, other);
+    kiln_model_release(model);
+    free(plain.cells);
+    kiln_engine_destroy(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_and_undo_match_an_array),
@@ -208,6 +257,8 @@ int main(void) {
         cmocka_unit_test(the_corners_of_the_world_can_be_edited),
         cmocka_unit_test(the_hash_depends_only_on_the_cells),
         cmocka_unit_test(a_copy_is_placed_under_every_rotation),
+        cmocka_unit_test(a_palette_gives_materials_and_keeps_colours),
+        cmocka_unit_test(a_wide_box_goes_through_a_vox_file_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,6 +122,14 @@ static contents contents_of(const char *path) {
     return file;
 }
 
+/// Does not wait for the disk, as file_write() does.
+static void overwrite(const char *path, const void *bytes, size_t size) {
+    remove(path);
+    FILE *file = fopen(path, "wb");
+    assert_int_equal(fwrite(bytes, 1, size, file), size);
+    fclose(file);
+}
+
 /// Frees `before`.
 static void assert_unchanged(const char *path, contents before) {
     contents now = contents_of(path);
@@ -238,6 +246,20 @@ TEST(a_second_writer_is_refused) {
     kiln_engine_destroy(engine);
 }
 
+TEST(a_copy_of_the_one_file_holds_the_latest_save) {
+    const char *path = make_save("open.kiln"), *backup = scratch_path("backup.kiln");
+    kiln_engine *engine = test_engine();
+    kiln_world *world;
+    assert_ok(try_open(engine, path, &world));
+    write_generation(world, 2);
+    assert_ok(kiln_world_save(world));
+    contents copy = contents_of(path);
+    overwrite(backup, copy.bytes, copy.size);
+    free(copy.bytes);
+    assert_int_equal(generation_in(backup), 2);
+    kiln_engine_destroy(engine);
+}
+
 TEST(a_save_that_was_deleted_is_not_written_in_vain) {
     const char *path = make_save("deleted.kiln");
     kiln_engine *engine = test_engine();
@@ -254,7 +276,7 @@ TEST(foreign_and_newer_files_are_refused) {
     static char text[3000];
     memset(text, 'x', sizeof text);
     for (size_t size = 1; size < sizeof text; size *= 7) {
-        assert_ok(file_write(path, text, size));
+        overwrite(path, text, size);
         assert_refused(path, KILN_ERROR_FORMAT, "not a Kiln save");
     }
     remove(path);
@@ -278,7 +300,7 @@ TEST(damage_is_refused_or_harmless) {
     const char *path = make_save("damaged.kiln");
     contents whole = contents_of(path);
     for (size_t size = 600; size < whole.size; size += 3001) {
-        assert_ok(file_write(path, whole.bytes, size));
+        overwrite(path, whole.bytes, size);
         assert_refused(path, KILN_ERROR_FORMAT, "damaged");
     }
     test_random random = {2};
@@ -290,7 +312,7 @@ TEST(damage_is_refused_or_harmless) {
             continue;
         uint8_t bit = 1 << flips++ % 8;
         whole.bytes[at] ^= bit;
-        assert_ok(file_write(path, whole.bytes, whole.size));
+        overwrite(path, whole.bytes, whole.size);
         whole.bytes[at] ^= bit;
         kiln_world *world;
         kiln_status status =
@@ -360,6 +382,7 @@ int main(void) {
         cmocka_unit_test(with_nowhere_to_spill_edits_are_refused_and_none_is_lost),
         cmocka_unit_test(a_read_only_folder_or_file_can_be_read_but_not_opened_to_write),
         cmocka_unit_test(a_second_writer_is_refused),
+        cmocka_unit_test(a_copy_of_the_one_file_holds_the_latest_save),
         cmocka_unit_test(a_save_that_was_deleted_is_not_written_in_vain),
         cmocka_unit_test(foreign_and_newer_files_are_refused),
         cmocka_unit_test(damage_is_refused_or_harmless),

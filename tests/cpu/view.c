@@ -77,6 +77,21 @@ TEST(coarser_levels_follow_random_edits_and_undo) {
     kiln_engine_destroy(engine);
 }
 
+TEST(coarser_levels_of_large_fills_are_right_and_shared) {
+    kiln_engine *engine = test_engine();
+    kiln_world *world = test_world(engine, KILN_TERRAIN_EMPTY);
+    assert_ok(kiln_world_fill(world, (kiln_box){{3, 5, 1}, {8000, 6, 8000}}, KILN_PLANKS));
+    take_changes(world, NULL);
+    assert_in_range(kiln_world_get_stats(world).edit_bytes, 1, 10 << 20);
+    assert_ok(kiln_world_set(world, (kiln_ivec3){300, 70, 300}, KILN_LAMP));
+    assert_ok(kiln_world_fill(world, (kiln_box){{70, -9, 9}, {900, 200, 900}}, KILN_AIR));
+    assert_ok(kiln_world_fill(world, (kiln_box){{200, 66, 0}, {1999, 141, 701}}, KILN_WATER));
+    take_changes(world, NULL);
+    for (int i = 0; i < 9; i++)
+        assert_reduces(world->cells, (chunk_key){i % 6, i % 2, i * 5 % 8, 1 + i / 6});
+    kiln_engine_destroy(engine);
+}
+
 TEST(a_thin_tower_shows_at_every_level_until_it_is_undone) {
     kiln_engine *engine = test_engine();
     kiln_world *world = test_world(engine, KILN_TERRAIN_FLAT);
@@ -192,6 +207,7 @@ TEST(another_thread_sees_whole_edits_while_chunks_come_and_go) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(coarser_levels_follow_random_edits_and_undo),
+        cmocka_unit_test(coarser_levels_of_large_fills_are_right_and_shared),
         cmocka_unit_test(a_thin_tower_shows_at_every_level_until_it_is_undone),
         cmocka_unit_test(a_wall_wears_its_outer_colour_from_afar),
         cmocka_unit_test(only_chunks_that_changed_are_listed),
