@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS kiln_shared kiln_static EXPORT kiln INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/kiln TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE licenses/DejaVu.txt TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 if(TARGET kiln_program)
   install(TARGETS kiln_program)

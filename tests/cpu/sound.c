@@ -134,7 +134,7 @@ TEST(power_falls_with_the_square_of_distance_from_any_side) {
         assert_ok(kiln_voice_set(mixer, voice, &desc));
         hear(FADED);
         const float *last = heard[FADED - 1];
-        assert_near(hypot(last[0], last[1]), 0.5 * fmin(1, 2 / distance), 1e-5);
+        assert_near(hypotf(last[0], last[1]), 0.5 * fmin(1, 2 / distance), 1e-5);
         assert_true((last[0] > last[1]) == (bearing > 0));
     }
 }
@@ -179,7 +179,7 @@ TEST(each_format_decodes_and_keeps_its_sides) {
         {"Tüv right.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_24, 96000, 2, 1, false, true},
         {"left.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, 44100, 2, 0, true, false},
         {"centre.wav", SF_FORMAT_WAV | SF_FORMAT_FLOAT, 48000, 6, 2, true, true},
-        {"surround right.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, 48000, 6, 2, false, true},
+        {"surround right.ogg", SF_FORMAT_OGG | SF_FORMAT_OPUS, 48000, 6, 2, false, true},
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         kiln_sound_info info = {files[i].rate, files[i].channels, (size_t)files[i].rate / 5};
