@@ -15,7 +15,9 @@ enum {
     KILN_MAX_RULES = 8,
     KILN_MAX_SHELLS = 16,
     KILN_MAX_GRADIENT_STOPS = 32,
-    KILN_MAX_AGE = 48, ///< Ages stop here, where they cease to show.
+    KILN_MAX_SHOWN = 8,             ///< Automata shown full-screen at once.
+    KILN_MAX_GENERATIONS = 1 << 24, ///< In one call.
+    KILN_MAX_AGE = 48,              ///< Ages stop here, where they cease to show.
 };
 
 typedef struct kiln_gradient_stop {
@@ -187,7 +189,7 @@ KILN_API kiln_status kiln_automaton_set_palettes(kiln_automaton *automaton, cons
 /// counted, with one warning in the log. It needs no picture, so a render can skip ahead with it.
 KILN_API kiln_status kiln_automaton_advance(kiln_automaton *automaton, double seconds);
 
-/// Runs the current rule, leaving the clock alone.
+/// Reseeds as a frame does, and runs the current rule. It leaves the clock alone and drops nothing.
 KILN_API kiln_status kiln_automaton_step(kiln_automaton *automaton, int generations);
 
 /// Goes back to the seed, the first reseed and the clock's start. Parameters stay.

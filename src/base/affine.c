@@ -30,3 +30,13 @@ affine affine_invert(const affine *map) {
     inverse.offset = vec3_scale(affine_turn(&inverse, map->offset), -1);
     return inverse;
 }
+
+static kiln_vec3 combine_rows(kiln_vec3 weights, const affine *map) {
+    return vec3_add(vec3_add(vec3_scale(map->x, weights.x), vec3_scale(map->y, weights.y)),
+                    vec3_scale(map->z, weights.z));
+}
+
+affine affine_compose(const affine *outer, const affine *inner) {
+    return (affine){combine_rows(outer->x, inner), combine_rows(outer->y, inner),
+                    combine_rows(outer->z, inner), affine_apply(outer, inner->offset)};
+}

@@ -23,6 +23,9 @@ kiln_vec3 affine_extent(const affine *map, kiln_vec3 extent);
 /// Scales, then rolls about z, pitches about x and yaws about y.
 affine affine_from_angles(double yaw, double pitch, double roll, kiln_vec3 scale);
 
+/// Applies `inner`, and then `outer`.
+affine affine_compose(const affine *outer, const affine *inner);
+
 affine affine_invert(const affine *map);
 
 #endif

@@ -88,8 +88,14 @@ kiln_status renderer_draw(renderer *passes, const shot *taken) {
     passes->shaded = shaded;
     passes->settings = *taken->post;
     passes->settings.exposure *= sky_exposure(taken->sky);
-    TRY(reserve_pixels(passes, &passes->surfaces, 16));
+    passes->blank =
+        shaded && taken->sky->hidden && taken->scene->level_count == 0 && taken->scene->node_count == 0;
     TRY(reserve_pixels(passes, &passes->radiance, 8));
+    if (passes->blank) {
+        gpu_clear(passes->device, &passes->radiance, (size_t)taken->width * (size_t)taken->height * 8);
+        return KILN_OK;
+    }
+    TRY(reserve_pixels(passes, &passes->surfaces, 16));
     frame_parameters frame = describe_frame(passes, taken);
     TRY(run_tiles(passes, "primary", &shader_primary, &frame, sizeof frame));
     if (!shaded)

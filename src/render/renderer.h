@@ -16,6 +16,7 @@ typedef struct renderer {
     int2 size;
     kiln_post settings; ///< For this frame, with the sky's exposure in it.
     bool shaded;
+    bool blank; ///< There was nothing to trace, so the frame was cleared and has no surfaces.
     gpu_buffer surfaces, radiance;
     gpu_buffer mean; ///< Float RGBA, after renderer_accumulate().
     post_chain post; ///< Holds the pixels, after renderer_post().

@@ -64,6 +64,7 @@ void kiln_engine_destroy(kiln_engine *engine) {
     while (engine->worlds.count > 0)
         if (kiln_world_close(engine->worlds.items[engine->worlds.count - 1]) != KILN_OK)
             log_message(&engine->log, KILN_LOG_ERROR, "%s", kiln_error());
+    automata_destroy(&engine->automata);
     stage_close(engine);
     entities_destroy(&engine->entities);
     jobs_destroy(engine->workers);

@@ -8,6 +8,7 @@
 #include "kiln/post.h"
 #include "kiln/render.h"
 #include "kiln/world.h"
+#include "scene/automata.h"
 #include "scene/entities.h"
 #include "voxel/materials.h"
 #include "world/view.h"
@@ -22,6 +23,7 @@ struct kiln_engine {
     ARRAY(kiln_world *) worlds; ///< Oldest first.
     world *drawn_world;         ///< The cells of the newest, or NULL.
     entities entities;
+    automata automata;
     kiln_camera camera;
     kiln_sky sky;
     kiln_view view;

@@ -119,6 +119,7 @@ kiln_status stage_update(kiln_engine *engine, int height, bool settle) {
     TRY(update_objects(engine));
     TRY(renderer_share_materials(&shown->passes, &engine->materials, &shown->scene));
     shown->scene.heap = shown->voxels.buffer.address;
+    shown->live = !settle;
     shown->uploaded_bytes = shown->voxels.uploaded_bytes - sent;
     shown->stream_milliseconds = (platform_seconds() - start) * 1000;
     return KILN_OK;
@@ -126,8 +127,9 @@ kiln_status stage_update(kiln_engine *engine, int height, bool settle) {
 
 kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample) {
     stage *shown = engine->stage;
-    return renderer_draw(&shown->passes, &(shot){&shown->scene, &engine->camera, &engine->sky, &engine->view,
-                                                 &engine->post, shown->view_distance, width, height, sample});
+    TRY(renderer_draw(&shown->passes, &(shot){&shown->scene, &engine->camera, &engine->sky, &engine->view,
+                                              &engine->post, shown->view_distance, width, height, sample}));
+    return automata_draw(engine, sample);
 }
 
 kiln_status stage_submit(kiln_engine *engine, kiln_status status) {

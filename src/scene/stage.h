@@ -19,6 +19,7 @@ struct stage {
     int level_size;
 
     gpu_scene scene; ///< As of the latest stage_update().
+    bool live;       ///< The frame is a window's, which waits for nothing.
     double view_distance;
     double stream_milliseconds;
     uint64_t uploaded_bytes;

@@ -1,0 +1,113 @@
+// The light of cells. A cell outside the cube is dead.
+
+const int CODES = 2 << COUNTERS;
+const uint LIVE = 1 << COUNTERS;
+const float LEAST_TRANSMITTANCE = 1.0 / 255;
+
+READONLY_BUFFER(Tables, march_tables, 16);
+READONLY_BUFFER(Colors, vec4, 16);
+
+shared vec4 palette[PALETTE_SIZE];
+shared vec2 looks[CODES];
+shared float shells[MAX_SHELLS];
+
+void load_tables() {
+    const int threads = MARCH_TILE * MARCH_TILE;
+    int thread = int(gl_LocalInvocationIndex);
+    [[unroll]] for (int i = 0; i < PALETTE_SIZE; i += threads) palette[i + thread] =
+        Colors(pass.tables).at[i + thread];
+    for (int i = thread; i < CODES; i += threads)
+        looks[i] = Tables(pass.tables).at[0].codes[i];
+    if (thread < MAX_SHELLS)
+        shells[thread] = Tables(pass.tables).at[0].shells[thread];
+    barrier();
+}
+
+uint code_at(int offset) {
+    uint code = uint(ReadBytes(pass.codes.bytes).at[uint(offset)]);
+    if (COUNTERS == MAX_COUNTERS)
+        code |= uint(ReadBytes(pass.codes.ninth_bits).at[uint(offset)]) << 8;
+    return code;
+}
+
+float squared_radius() {
+    return fma(cell.x, cell.x, fma(cell.y, cell.y, cell.z * cell.z));
+}
+
+vec3 color_of(float entry, float radius) {
+    precise float place = fma(radius, pass.spread, entry);
+    return palette[floatBitsToUint(place) >> 4 & PALETTE_SIZE - 1].rgb;
+}
+
+// The fog factor at time 0 of the ray, and its slope.
+vec2 fog;
+
+float modulation(float radius, float when) {
+    precise float factor = clamp(fma(when, fog.y, fog.x), pass.least_fog, 1) *
+                           shells[int(min(radius * pass.shell_scale, pass.last_shell))];
+    return factor;
+}
+
+// What the ray has gathered, for an emission of 1 a cell, and what it still lets through.
+vec3 glow;
+float transmittance;
+
+// A dead cell, or no length, changes nothing.
+void absorb(uint code, float radius, float from, float to, bool modulated) {
+    vec2 look = looks[code];
+    precise float depth = transmittance >= LEAST_TRANSMITTANCE ? look.x * (to - from) : 0;
+    precise float amount = transmittance * depth;
+    if (modulated)
+        amount *= modulation(radius, 0.5 * (from + to));
+    precise vec3 gathered = fma(color_of(look.y, radius), vec3(amount), glow);
+    precise float passed = transmittance * exp2(depth * pass.absorption);
+    glow = gathered;
+    transmittance = passed;
+}
+
+float is_live(int offset) {
+    return float(code_at(offset) >> COUNTERS);
+}
+
+// `front` is the cell before the face, `strides` run along the face, and `within` is the hit's place on it.
+float corner_occlusion(int front, ivec2 strides, vec2 within) {
+    vec4 along_u = vec2(is_live(front - strides.x), is_live(front + strides.x)).xyxy;
+    vec4 along_v = vec2(is_live(front - strides.y), is_live(front + strides.y)).xxyy;
+    vec4 diagonal = vec4(is_live(front - strides.x - strides.y), is_live(front + strides.x - strides.y),
+                         is_live(front - strides.x + strides.y), is_live(front + strides.x + strides.y));
+    vec4 open = 1 - (along_u + along_v + max(diagonal, along_u * along_v)) / 3;
+    vec2 edges = mix(open.xy, open.zw, within.y);
+    return mix(edges.x, edges.y, within.x);
+}
+
+vec3 bounced_light(vec3 point, float radius) {
+    vec3 place = (point * ray.mirror + 0.5 * pass.grid) / LIGHT_CELL - 0.5, fraction = fract(place);
+    vec2 sum = vec2(0);
+    [[unroll]] for (int i = 0; i < 8; i++) {
+        ivec3 corner = ivec3(i, i >> 1, i >> 2) & 1,
+              at = clamp(ivec3(floor(place)) + corner, 0, pass.light_side - 1);
+        vec3 weight = mix(1 - fraction, fraction, bvec3(corner));
+        uint texel = ReadWords(pass.light).at[(at.z * pass.light_side + at.y) * pass.light_side + at.x];
+        sum += weight.x * weight.y * weight.z *
+               vec2(texel & (1 << LIGHT_COUNT_BITS) - 1, texel >> LIGHT_COUNT_BITS);
+    }
+    float age = sum.y / max(sum.x * MAX_AGE, 1e-6), intensity = sum.x / (1 << LIGHT_COUNT_BITS - 1);
+    return color_of(looks[LIVE].y + pass.tint * age, radius) * intensity;
+}
+
+// Of the face by which the ray has come into a live cell.
+vec3 face_light(uint code) {
+    vec3 entries = crossings(cell - 1), point = fma(ray.direction, vec3(time), ray.origin);
+    bool z = entries.z == max3(entries), y = !z && entries.y >= entries.x, x = !z && !y;
+    ivec3 strides = x ? ray.strides : y ? ray.strides.yzx : ray.strides.zxy;
+    vec3 within = clamp(point - cell + 0.5, 0, 1), normal = -vec3(x, y, z);
+    float occlusion = corner_occlusion(address - strides.x, strides.yz,
+                                       x   ? within.yz
+                                       : y ? within.zx
+                                           : within.xy);
+    float key = max(dot(normal * ray.mirror, pass.facing), 0), radius = sqrt(squared_radius());
+    vec3 light = color_of(looks[code].y, radius) * (pass.ambient * mix(1, occlusion, pass.ao) + key);
+    if (pass.light != uvec2(0))
+        light += pass.bounce * bounced_light(point + 0.5 * normal, radius);
+    return light * modulation(radius, time);
+}

@@ -1,0 +1,109 @@
+#include "automaton/look.h"
+
+#include <assert.h>
+
+static_assert(MAX_SHELLS == (int)KILN_MAX_SHELLS, "the shaders hold every shell");
+
+static const double HALF_DIAGONAL = 1.7320508075688772;
+
+static float3 floats_of(kiln_vec3 v) {
+    return (float3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+kiln_vec3 direction_of(double yaw, double pitch) {
+    return (kiln_vec3){cos(pitch) * sin(yaw), sin(pitch), cos(pitch) * cos(yaw)};
+}
+
+static double fraction(double value) {
+    return value - floor(value);
+}
+
+static kiln_vec3 palette_color(const double *values, const gradient palettes[2], double at) {
+    double bands = round(values[KILN_PARAMETER_PALETTE_STEPS]), mix = values[KILN_PARAMETER_PALETTE_MIX];
+    if (bands >= 2)
+        at = (floor(at * bands) + 0.5) / bands;
+    kiln_vec3 color = gradient_color(&palettes[0], at);
+    if (mix > 0)
+        color = vec3_mix(color, gradient_color(&palettes[1], at), mix);
+    double grey = vec3_dot(color, (kiln_vec3){0.2126, 0.7152, 0.0722});
+    color = vec3_mix((kiln_vec3){grey, grey, grey}, color, values[KILN_PARAMETER_SATURATION]);
+    return vec3_scale((kiln_vec3){fmax(color.x, 0), fmax(color.y, 0), fmax(color.z, 0)},
+                      values[KILN_PARAMETER_BRIGHTNESS]);
+}
+
+static float2 code_look(const double *values, double weight, double age) {
+    double at = fraction(values[KILN_PARAMETER_AGE_TINT] * age - values[KILN_PARAMETER_HUE_SPREAD] / 2);
+    return (float2){(float)weight, (float)(PALETTE_BIAS + at * PALETTE_SIZE + 0.5)};
+}
+
+void look_tables(const look *shown, const blueprint *made_from, int counters, march_tables *tables) {
+    const double *values = shown->values;
+    *tables = (march_tables){0};
+    // With the hue in the table, colours change smoothly as it moves.
+    for (int i = 0; i < PALETTE_SIZE; i++) {
+        double at = fraction(values[KILN_PARAMETER_HUE] + (double)i / PALETTE_SIZE);
+        tables->palette[i].color = floats_of(palette_color(values, made_from->palettes, at));
+    }
+    for (int stage = 1; stage <= made_from->states - 2; stage++)
+        tables->codes[stage] = code_look(values, pow(values[KILN_PARAMETER_TRAIL], stage), 1);
+    for (int age = 0; age <= MAX_AGE; age++)
+        tables->codes[(1 << counters) + age] = code_look(values, 1, (double)age / MAX_AGE);
+    for (int i = 0; i < MAX_SHELLS; i++)
+        tables->shells[i] = (float)fmax(1 + values[KILN_PARAMETER_SHELL_GAIN] * shown->levels[i], 0);
+}
+
+static float3 turned(const affine *map, float3 v, double scale) {
+    return floats_of(vec3_scale(affine_turn(map, (kiln_vec3){v.x, v.y, v.z}), scale));
+}
+
+/// A face's normal in the camera's axes is a row of the map from them.
+static float3 key_light(const double *values, const affine *to_cube) {
+    kiln_vec3 light =
+        vec3_scale(direction_of(values[KILN_PARAMETER_LIGHT_YAW], values[KILN_PARAMETER_LIGHT_PITCH]),
+                   values[KILN_PARAMETER_KEY]);
+    const affine normals = {
+        .x = vec3_normalize(to_cube->x), .y = vec3_normalize(to_cube->y), .z = vec3_normalize(to_cube->z)};
+    return floats_of(affine_turn(&normals, light));
+}
+
+/// Fog spans the depths that the cube could reach if it were turned any way.
+static float2 fog_line(double fog, const affine *to_cube) {
+    affine to_camera = affine_invert(to_cube);
+    double reach = sqrt(vec3_dot(to_camera.x, to_camera.x) + vec3_dot(to_camera.y, to_camera.y) +
+                        vec3_dot(to_camera.z, to_camera.z));
+    double nearest = -to_camera.offset.z - reach, slope = -fog / (2 * reach);
+    return (float2){(float)(1 - slope * nearest), (float)slope};
+}
+
+march_parameters look_march(const look *shown, const blueprint *made_from, const viewpoint *from) {
+    const double *values = shown->values, half = made_from->grid / 2.0, fog = values[KILN_PARAMETER_FOG];
+    const affine *to_cube = &from->to_cube;
+    return (march_parameters){
+        .rays = {turned(to_cube, from->rays.corner, half), turned(to_cube, from->rays.right, half),
+                 turned(to_cube, from->rays.down, half), from->rays.size},
+        .view_rays = from->rays,
+        .eye = floats_of(vec3_scale(to_cube->offset, half)),
+        .facing = key_light(values, to_cube),
+        .fog = fog_line(fog, to_cube),
+        .least_fog = (float)(1 - fog),
+        .absorption = (float)(-values[KILN_PARAMETER_DENSITY] / half / log(2)),
+        .spread = (float)(values[KILN_PARAMETER_HUE_SPREAD] * PALETTE_SIZE / (half * HALF_DIAGONAL)),
+        .tint = (float)(values[KILN_PARAMETER_AGE_TINT] * PALETTE_SIZE),
+        .shell_scale = (float)(made_from->shells / half),
+        .last_shell = (float)MAX(made_from->shells - 1, 0),
+        .ambient = (float)values[KILN_PARAMETER_AMBIENT],
+        .ao = (float)values[KILN_PARAMETER_AO],
+        .bounce = (float)values[KILN_PARAMETER_BOUNCE],
+        .grid = made_from->grid,
+        .modulated = fog > 0 || (made_from->shells > 0 && values[KILN_PARAMETER_SHELL_GAIN] != 0)};
+}
+
+encode_parameters look_cut(const look *shown, int grid) {
+    const double *values = shown->values, cut = values[KILN_PARAMETER_CUT];
+    if (cut <= 0)
+        return (encode_parameters){0};
+    return (encode_parameters){.cut_normal = floats_of(direction_of(values[KILN_PARAMETER_CUT_YAW],
+                                                                    values[KILN_PARAMETER_CUT_PITCH])),
+                               .cut_offset = (float)(HALF_DIAGONAL * (1 - 2 * cut) * grid / 2),
+                               .cuts = true};
+}
