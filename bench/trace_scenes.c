@@ -75,7 +75,7 @@ static kiln_status create_model(bench *session, trace_scene *scene) {
     engine->camera.position = (kiln_vec3){0};
     TRY(stage_submit(engine, stage_update(engine, 0, true)));
     scene->voxels = engine->stage->scene;
-    scene->grid = objects_record(engine->stage->objects, 0)->grid;
+    scene->grid = objects_first_grid(engine->stage->objects);
 
     kiln_ivec3 size = kiln_model_describe(scene->model).size;
     kiln_vec3 centre = {size.x / 2.0, size.y / 2.0, size.z / 2.0};

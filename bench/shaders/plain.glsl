@@ -22,7 +22,7 @@ float cast_ray(vec3 origin, vec3 direction) {
                 shift = 0;
             }
         }
-        walk_leave(walk, align_down(walk.position, shift));
+        walk_leave(walk, intBitsToFloat(align_down(floatBitsToInt(walk.position), shift)));
     }
     return FAR;
 }

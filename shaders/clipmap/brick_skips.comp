@@ -21,10 +21,10 @@ uint block_at(ivec3 block) {
 
 void load_rows(ivec3 centre, ivec2 row) {
     int byte_index = row.x + 8 * row.y;
-    for (int i = 0; i < 9; i++) {
+    [[dont_unroll]] for (int i = 0; i < 9; i++) {
         ivec2 neighbour = ivec2(i % 3, i / 3);
         uint bits = 0;
-        for (int x = 0; x < 3; x++) {
+        [[dont_unroll]] for (int x = 0; x < 3; x++) {
             uint block = block_at(centre + ivec3(x, neighbour) - 1);
             if (block != 0) {
                 uint word = Words(pass.heap).at[block - OCCUPANCY_WORDS + byte_index / 4];
@@ -39,7 +39,7 @@ void load_rows(ivec3 centre, ivec2 row) {
 uint square_sides(ivec3 brick) {
     uvec2 crossed = uvec2(0);
     uvec4 sides = uvec4(0);
-    for (int reach = 0; reach <= MAX_REACH; reach++) {
+    [[dont_unroll]] for (int reach = 0; reach <= MAX_REACH; reach++) {
         crossed |= uvec2(rows[brick.y][brick.z - reach], rows[brick.y][brick.z + reach]);
         uvec2 spans = uvec2((2u << reach) - 1) << uvec2(brick.x - reach, brick.x);
         sides += uvec4(equal(crossed.xxyy & spans.xyxy, uvec4(0)));
@@ -54,7 +54,7 @@ uint best_boxes(int y, int up) {
     uvec4 sides = uvec4(MAX_REACH + 1);
     float best = 0;
     uint boxes = 0;
-    for (int reach = 0; reach <= MAX_REACH; reach++) {
+    [[dont_unroll]] for (int reach = 0; reach <= MAX_REACH; reach++) {
         sides = min(sides, uvec4(squares[y + (2 * up - 1) * reach]) >> uvec4(0, 8, 16, 24) & 255);
         if (sides.x == 0)
             break;
@@ -77,11 +77,10 @@ void main() {
     load_rows(centre, column);
     barrier();
 
-    for (int y = 8 - MAX_REACH; y < 16 + MAX_REACH; y++)
-        squares[y] = square_sides(ivec3(8 + column.x, y, 8 + column.y));
+    [[dont_unroll]] for (int y = 8 - MAX_REACH; y < 16 + MAX_REACH; y++) squares[y] =
+        square_sides(ivec3(8 + column.x, y, 8 + column.y));
     uint entries = block_at(centre);
-    for (int y = 0; y < 8; y++)
-        if (squares[8 + y] != 0)
-            Words(pass.heap).at[entries + column.x + 8 * y + 64 * column.y] =
-                ENTRY_EMPTY | best_boxes(8 + y, 0) | best_boxes(8 + y, 1);
+    [[dont_unroll]] for (int y = 0; y < 8; y++) if (squares[8 + y] != 0) Words(pass.heap)
+        .at[entries + column.x + 8 * y + 64 * column.y] =
+        ENTRY_EMPTY | best_boxes(8 + y, 0) | best_boxes(8 + y, 1);
 }

@@ -3,10 +3,9 @@
 #include "clipmap/cells.glsl"
 #include "clipmap/walk.glsl"
 
-READONLY_BUFFER(Objects, gpu_object, 4);
+READONLY_BUFFER(Objects, gpu_object, 16);
 READONLY_BUFFER(Nodes, gpu_node, 16);
 
-const float FAR = 1e30;
 const int NO_OBJECT = -1;
 
 struct Hit {
@@ -49,8 +48,8 @@ int level_at(vec3 point) {
 
 // Goes on in a coarser level from the face by which the ray left a finer one.
 void walk_emerge(inout Walk walk, gpu_bounds bounds) {
-    walk_locate(walk, bounds);
-    walk.position = mix(walk.position, floatBitsToInt(roundEven(walk_point(walk))) - 1, entry_axis(walk));
+    vec3 point = walk_point(walk);
+    walk.position = max(mix(point, just_below(roundEven(point)), entry_axis(walk)), far_corner(walk, bounds));
 }
 
 // The levels are nested boxes, so a ray passes through finer and finer ones, and then coarser and coarser.
@@ -63,7 +62,7 @@ void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, ino
     bool inward = true;
     for (int level = level_at(origin); level < scene.level_count; level += inward ? -1 : 1) {
         gpu_grid grid = scene.levels[level].grid;
-        walk.speed = speed * scene.levels[level].scale;
+        walk.speed = speed * (scene.levels[level].scale * FORWARD_ROUNDING);
         walk.slowness = slowness * float(1 << scene.levels[level].level);
         walk_place(walk, grid, to_level(level, origin));
         if (inward)
@@ -91,38 +90,56 @@ void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, ino
     }
 }
 
+gpu_grid object_grid(int index) {
+    gpu_object object = Objects(scene.objects).at[index];
+    vec3 extent = vec3(object.cells) / 2;
+    return gpu_grid(gpu_bounds(extent + GRID_CORNER, extent), object.cells + 63 >> 6, object.blocks,
+                    object.skips);
+}
+
 bool trace_object(int index, vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
     gpu_affine to_grid = Objects(scene.objects).at[index].to_grid;
-    gpu_grid grid = Objects(scene.objects).at[index].grid;
+    gpu_grid grid = object_grid(index);
     Walk walk;
-    float end = min(walk_start(walk, grid, transform(to_grid, origin), turn(to_grid, direction)), reach);
-    if (!walk_grid(walk, grid, end, opaque_only, hit.steps))
+    float end = walk_start(walk, grid, transform(to_grid, origin), turn(to_grid, direction));
+    float start = walk.distance;
+    if (!(start < min(end, reach)))
         return false;
-    hit.object = index;
+    // The ray begins again where it enters, as rounding grows with the cells behind it.
+    vec3 far = far_corner(walk, grid.bounds);
+    walk.origin = clamp(walk.origin - start / walk.slowness, far, near_corner(walk, grid.bounds));
+    walk.position = max(just_below(walk.origin), far);
+    walk.distance = 0;
+    if (!walk_grid(walk, grid, min(min3(crossings_of(walk, far)), reach - start), opaque_only, hit.steps))
+        return false;
     record_hit(walk, grid, hit);
+    hit.distance += start;
+    hit.object = index;
     return true;
 }
 
 void trace_objects(vec3 origin, vec3 direction, float reach, bool opaque_only, bool any_hit, inout Hit hit) {
     vec3 slowness = 1 / speed_of(direction);
     vec3 signed_slowness = mix(-slowness, slowness, rising_axes(direction));
-    for (uint index = 0; index < scene.node_count;) {
+    gpu_node node = scene.root;
+    for (uint index = 0;; node = Nodes(scene.nodes).at[index]) {
         // Rays that find a leaf wait for the others, so that they walk their objects together.
-        int object = NO_OBJECT;
-        do {
-            gpu_node node = Nodes(scene.nodes).at[index];
+        int object;
+        for (;; node = Nodes(scene.nodes).at[index]) {
             vec3 middle = (node.centre - origin) * signed_slowness;
             float start = max(max3(middle - node.extent * slowness), 0);
             bool entered = start <= min(min3(middle + node.extent * slowness), reach);
             index = entered ? index + 1 : node.after;
             object = entered ? node.object : NO_OBJECT;
-        } while (object == NO_OBJECT && index < scene.node_count);
-
-        if (object != NO_OBJECT && trace_object(object, origin, direction, reach, opaque_only, hit)) {
-            if (any_hit)
-                return;
-            reach = hit.distance;
+            if (object != NO_OBJECT || index >= scene.node_count)
+                break;
         }
+        if (object == NO_OBJECT)
+            return;
+        bool found = trace_object(object, origin, direction, reach, opaque_only, hit);
+        if (found && any_hit || index >= scene.node_count)
+            return;
+        reach = min(reach, hit.distance);
     }
 }
 
@@ -142,7 +159,7 @@ Hit trace(vec3 origin, vec3 direction, float reach, uint flags) {
 
 gpu_grid hit_grid(Hit hit) {
     if (hit.object != NO_OBJECT)
-        return Objects(scene.objects).at[hit.object].grid;
+        return object_grid(hit.object);
     return scene.levels[hit.level].grid;
 }
 

@@ -1,20 +1,24 @@
 // A ray's walk through one grid. The includer defines `scene`.
 //
-// Each step finds an empty box around the current cell, and leaves it through exactly one face, taking the
-// next cell from the box's whole-number bounds. Nothing is nudged, so a ray cannot slip between cells that
-// touch, and it cannot stall.
+// Each step finds an empty box around the current cell and leaves it through exactly one face: on the other
+// two axes the next cell is held to the box's whole-number bounds. So a ray cannot slip between cells that
+// touch. Points along the ray are rounded forwards, never back, so it cannot stall either.
 
 const int FRACTION_BITS = 11;
 const int LOWEST_BITS = 0x45800000; // Of 4096.0.
 
+// More than the relative error of a reciprocal and two products.
+const float FORWARD_ROUNDING = 1 + 1.0 / (1 << 20);
+const float FAR = 1e30;
+
 struct Walk {
     bvec3 rising;   // The axes that are mirrored.
     vec3 origin;    // Mirrored, from GRID_CORNER below the grid.
-    vec3 speed;     // The cells it falls for each unit of distance.
+    vec3 speed;     // The cells it falls for each unit of distance, rounded up.
     vec3 slowness;  // The reciprocal.
     vec3 mirror;    // Twice the grid's centre.
-    ivec3 position; // The bits of a point in the current cell.
-    vec3 crossings; // Equal to `distance` on the axis by which that cell was entered.
+    vec3 position;  // A point in the current cell.
+    vec3 crossings; // Least on the axis by which that cell was entered; all FAR if the ray began in it.
     float distance;
 };
 
@@ -31,7 +35,8 @@ vec3 speed_of(vec3 direction) {
     return max(abs(direction), 1e-20);
 }
 
-// A ray that does not move along an axis counts as rising, which keeps it in the cell that floor() gives.
+// A ray that starts on a face starts in the cell that it heads into. One that runs along a face counts as
+// rising, which keeps it in the cell that floor() gives.
 bvec3 rising_axes(vec3 direction) {
     return greaterThanEqual(direction, vec3(0));
 }
@@ -62,32 +67,31 @@ vec3 far_corner(Walk walk, gpu_bounds bounds) {
     return mirrored(walk, bounds.centre) - bounds.extent;
 }
 
-vec3 walk_point(Walk walk) {
-    return walk.origin - walk.speed * walk.distance;
+vec3 just_below(vec3 point) {
+    return intBitsToFloat(floatBitsToInt(point) - 1);
 }
 
-// Finds the cell at the walk's distance. A point on a face belongs to the cell above it before mirroring.
-void walk_locate(inout Walk walk, gpu_bounds bounds) {
-    ivec3 position = floatBitsToInt(walk_point(walk)) - ivec3(walk.rising);
-    walk.position = clamp(position, floatBitsToInt(far_corner(walk, bounds)),
-                          floatBitsToInt(near_corner(walk, bounds)) - 1);
+// On the axis of a crossing at the walk's distance, this is always past the plane.
+vec3 walk_point(Walk walk) {
+    return just_below(walk.origin) - walk.speed * walk.distance;
+}
+
+// The axis by which the current cell was entered, if any. Ties go to x, then y.
+bvec3 entry_axis(Walk walk) {
+    bvec3 tied = equal(walk.crossings, vec3(min(min3(walk.crossings), FAR / 2)));
+    return bvec3(tied.x, tied.y && !tied.x, tied.z && !tied.x && !tied.y);
 }
 
 // Starts where the ray enters `bounds`, or at its origin if that is inside.
 void walk_enter(inout Walk walk, gpu_bounds bounds) {
-    walk.crossings = crossings_of(walk, near_corner(walk, bounds));
-    walk.distance = max(max3(walk.crossings), 0);
-    walk_locate(walk, bounds);
-}
-
-// The axis by which the current cell was entered; none if the ray began in it. Ties go to x, then y.
-bvec3 entry_axis(Walk walk) {
-    bvec3 tied = equal(walk.crossings, vec3(walk.distance));
-    return bvec3(tied.x, tied.y && !tied.x, tied.z && !tied.x && !tied.y);
+    vec3 near = near_corner(walk, bounds), crossings = crossings_of(walk, near);
+    walk.distance = max(max3(crossings), 0);
+    walk.crossings = mix(vec3(FAR), crossings, equal(crossings, vec3(max(walk.distance, 1 / FAR))));
+    walk.position = clamp(walk_point(walk), far_corner(walk, bounds), just_below(near));
 }
 
 ivec3 walk_cell(Walk walk, gpu_grid grid) {
-    ivec3 cell = ((walk.position - LOWEST_BITS) >> FRACTION_BITS) - 64;
+    ivec3 cell = ((floatBitsToInt(walk.position) - LOWEST_BITS) >> FRACTION_BITS) - 64;
     return mix(cell, grid.size * 64 - 1 - cell, walk.rising);
 }
 
@@ -97,19 +101,20 @@ ivec3 align_down(ivec3 position, int shift) {
 }
 
 // Steps out of the box that runs from the current cell down to `corner`.
-void walk_leave(inout Walk walk, ivec3 corner) {
-    walk.crossings = crossings_of(walk, intBitsToFloat(corner));
+void walk_leave(inout Walk walk, vec3 corner) {
+    walk.crossings = crossings_of(walk, corner);
     walk.distance = min3(walk.crossings);
     bvec3 tied = equal(walk.crossings, vec3(walk.distance));
     bvec3 leaves = bvec3(tied.x, tied.y && !tied.x, !tied.x && !tied.y);
-    walk.position = mix(clamp(floatBitsToInt(walk_point(walk)), corner, walk.position), corner - 1, leaves);
+    vec3 point = walk_point(walk);
+    walk.position = mix(max(point, corner), point, leaves);
 }
 
 // Starts a ray, given in the grid's cells. Returns the distance at which it leaves the grid.
 float walk_start(out Walk walk, gpu_grid grid, vec3 origin, vec3 direction) {
     walk.rising = rising_axes(direction);
-    walk.speed = speed_of(direction);
-    walk.slowness = 1 / walk.speed;
+    walk.speed = speed_of(direction) * FORWARD_ROUNDING;
+    walk.slowness = 1 / speed_of(direction);
     walk_place(walk, grid, origin);
     walk_enter(walk, grid.bounds);
     return min3(crossings_of(walk, far_corner(walk, grid.bounds)));
@@ -128,7 +133,7 @@ bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inou
 
     while (true) {
         steps++;
-        ivec3 position = walk.position, corner;
+        ivec3 position = floatBitsToInt(walk.position), corner;
         uvec3 block = uvec3(position) >> FRACTION_BITS + 6;
         uint entries = heap.at[skips + block.x + block.y * row + block.z * slice];
         if (entries >= ENTRY_EMPTY) {
@@ -157,7 +162,7 @@ bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inou
             }
         }
 
-        walk_leave(walk, corner);
+        walk_leave(walk, intBitsToFloat(corner));
         if (!(walk.distance < end))
             return false;
     }

@@ -67,10 +67,12 @@ STRUCT(gpu_affine) {
 
 STRUCT(gpu_object) {
     gpu_affine to_grid; ///< From cells of level 0, relative to the camera, to the grid's cells.
-    gpu_grid grid;
-    float cell_size;   ///< The longest side of a cell.
+    int3 cells;         ///< The grid's size.
+    uint32_t skips, blocks;
+    float cell_size; ///< The longest side of a cell.
+    uint32_t entity; ///< The low half of its id.
+    uint32_t padding;
     gpu_affine motion; ///< From the grid's cells to how far that point has moved since the frame before.
-    uint32_t entity;   ///< The low half of its id.
 };
 
 /// Nodes are in depth-first order, so a ray that enters one goes on to the next.
@@ -95,6 +97,7 @@ CONSTANT(MAX_LEVELS, 8);
 /// All that trace() needs.
 STRUCT(gpu_scene) {
     gpu_address heap, objects, nodes, materials;
+    gpu_node root; ///< The first node, which is all that most rays need.
     uint32_t node_count;
     int32_t level_count;
     gpu_level levels[MAX_LEVELS]; ///< Finest first, each inside the next.

@@ -158,12 +158,14 @@ kiln_status objects_add(objects *drawn, const object *added, kiln_vec3 camera) {
     TRY(ARRAY_PUSH(
         drawn->boxes,
         (bvh_item){{low.x, low.y, low.z}, {high.x, high.y, high.z}, (int32_t)drawn->records.count}));
-    return ARRAY_PUSH(drawn->records,
-                      (gpu_object){.to_grid = narrow(affine_invert(&now)),
-                                   .grid = grid_describe(blocks, (kiln_box){.max = cells->size}),
-                                   .cell_size = (float)longest_side(&now),
-                                   .motion = narrow(motion),
-                                   .entity = added->entity});
+    gpu_grid tables = grid_describe(blocks, (kiln_box){.max = cells->size});
+    return ARRAY_PUSH(drawn->records, (gpu_object){.to_grid = narrow(affine_invert(&now)),
+                                                   .cells = {cells->size.x, cells->size.y, cells->size.z},
+                                                   .skips = tables.skips,
+                                                   .blocks = tables.blocks,
+                                                   .cell_size = (float)longest_side(&now),
+                                                   .motion = narrow(motion),
+                                                   .entity = added->entity});
 }
 
 static void evict_undrawn(objects *drawn) {
@@ -195,11 +197,13 @@ kiln_status objects_finish(objects *drawn, gpu_scene *scene) {
                            GPU_MEMORY_DEVICE, "objects", &drawn->buffer));
     gpu_upload(device, &drawn->buffer, 0, drawn->nodes.items, node_bytes);
     gpu_upload(device, &drawn->buffer, node_bytes, drawn->records.items, count * sizeof(gpu_object));
+    scene->root = drawn->nodes.items[0];
     scene->nodes = drawn->buffer.address;
     scene->objects = drawn->buffer.address + node_bytes;
     return KILN_OK;
 }
 
-const gpu_object *objects_record(const objects *drawn, size_t index) {
-    return &drawn->records.items[index];
+gpu_grid objects_first_grid(const objects *drawn) {
+    const resident *first = &drawn->models.items[0];
+    return grid_describe(&first->frames[0], (kiln_box){.max = model_first_frame(first->model)->size});
 }

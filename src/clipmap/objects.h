@@ -27,8 +27,8 @@ kiln_status objects_add(objects *drawn, const object *added, kiln_vec3 camera);
 /// Uploads what was added and fills in the scene's objects. Forgets models that have long gone undrawn.
 kiln_status objects_finish(objects *drawn, gpu_scene *scene);
 
-/// An object of the latest finished frame, as the GPU has it.
-const gpu_object *objects_record(const objects *drawn, size_t index);
+/// The first frame of the only model, which must have been drawn.
+gpu_grid objects_first_grid(const objects *drawn);
 
 static inline float3 to_float3(kiln_vec3 v) {
     return (float3){(float)v.x, (float)v.y, (float)v.z};

@@ -1,0 +1,62 @@
+#include "support/scene.h"
+
+static void keep_message(void *user, kiln_log_level level, const char *message) {
+    scene *shown = user;
+    snprintf(shown->said, sizeof shown->said, "%s", message);
+    if (level == KILN_LOG_ERROR) {
+        print_error("%s\n", message);
+        shown->errors++;
+    }
+}
+
+scene *scene_open(kiln_engine_desc desc) {
+    scene *shown = calloc(1, sizeof *shown);
+    assert_non_null(shown);
+    desc.validate = true;
+    desc.log = keep_message;
+    desc.log_user = shown;
+    desc.level_size = desc.level_size ? desc.level_size : 256;
+    assert_ok(kiln_engine_create(&desc, &shown->engine));
+    return shown;
+}
+
+void scene_close(scene *shown) {
+    kiln_engine_destroy(shown->engine);
+    int errors = shown->errors;
+    free(shown);
+    assert_int_equal(errors, 0);
+}
+
+void scene_add_world(scene *shown, kiln_terrain_desc land, int levels) {
+    assert_ok(kiln_world_open(shown->engine, &(kiln_world_desc){.terrain = land}, &shown->world));
+    shown->engine->view.levels = levels;
+}
+
+void scene_look(scene *shown, kiln_vec3 position, double yaw, double pitch) {
+    assert_ok(kiln_camera_set(shown->engine, &(kiln_camera){position, yaw, pitch, 1}));
+}
+
+const gpu_scene *scene_update(scene *shown, bool settle) {
+    assert_ok(stage_open(shown->engine));
+    assert_ok(stage_submit(shown->engine, stage_update(shown->engine, 0, settle)));
+    return &shown->engine->stage->scene;
+}
+
+kiln_image *scene_render(scene *shown, int width, int height, int frames) {
+    kiln_image *image;
+    assert_ok(kiln_render(shown->engine,
+                          &(kiln_render_desc){.width = width, .height = height, .frames = frames}, &image));
+    return image;
+}
+
+const float *image_at(const kiln_image *image, int x, int y) {
+    return image->linear + 4 * ((size_t)x + (size_t)y * (size_t)image->width);
+}
+
+probe_hit scene_probe(scene *shown, kiln_vec3 origin, kiln_vec3 direction) {
+    const stage *drawn = shown->engine->stage;
+    probe_hit hit;
+    gpu_ray ray = {to_float3(origin), to_float3(vec3_normalize(direction))};
+    assert_ok(probe_rays(drawn->device, &drawn->scene, &ray, 1, false, &hit));
+    return hit;
+}
