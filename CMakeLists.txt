@@ -29,6 +29,7 @@ kiln_add_font(kiln_objects)
 add_library(kiln_internal STATIC)
 target_link_libraries(kiln_internal PUBLIC kiln_objects)
 
+add_subdirectory(lua)
 add_subdirectory(bench)
 
 # Everything but the tests.

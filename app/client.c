@@ -48,15 +48,18 @@ static void apply_screen_settings(client *host) {
 }
 
 bool client_open(client *host, const options *given, bool interactive) {
+    const file_kind *kind = file_kind_of(given->operands[0]);
+    *host = (client){0};
+    return kind && client_open_as(host, given, interactive, kind->mode);
+}
+
+bool client_open_as(client *host, const options *given, bool interactive, const mode *chosen) {
     const char *path = given->operands[0];
     *host = (client){.given = given,
                      .settings = given->settings,
                      .interactive = interactive,
                      .soundtrack = given->values[OPTION_AUDIO]};
-    const file_kind *kind = file_kind_of(path);
-    if (!kind)
-        return false;
-    host->mode = kind->mode;
+    host->mode = chosen;
     message_add(&host->title, "%s%sKiln", path ? path_name(path) : "", path ? " - " : "");
     CHECK(kiln_input_create(&host->input));
     CHECK(kiln_hud_create(&host->hud));
@@ -79,6 +82,8 @@ int client_close(client *host, bool well) {
     kiln_hud_destroy(host->hud);
     kiln_input_destroy(host->input);
     well = engine_passed_validation(&host->settings, host->errors_logged) && well;
+    if (host->exit_status != 0)
+        return host->exit_status;
     return well ? EXIT_SUCCESS : host->misused ? EXIT_USAGE : EXIT_FAILURE;
 }
 

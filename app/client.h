@@ -42,6 +42,7 @@ struct client {
     kiln_engine *engine;
     kiln_input *input;
     kiln_hud *hud;
+    kiln_window *window;      ///< While one is open.
     kiln_window_state screen; ///< With no window, only its sizes are set.
     bool click_spent;         ///< The button that is down captured the mouse, and should do nothing else.
 
@@ -50,6 +51,7 @@ struct client {
     bool finished;
     const char *soundtrack;    ///< The file that a video should carry; NULL for none.
     double soundtrack_seconds; ///< 0 unless the mode has read it.
+    int exit_status;           ///< Counts if it is not 0.
     bool misused;              ///< A failure was the command line's fault.
 
     const mode *mode;
@@ -64,6 +66,9 @@ struct client {
 
 /// Opens the file that the command line names, if any. Close the client even if this fails.
 bool client_open(client *host, const options *given, bool interactive);
+
+/// The same in a mode of the caller's choice, whatever kind of file it is.
+bool client_open_as(client *host, const options *given, bool interactive, const mode *chosen);
 
 /// Returns the exit status, given whether all went well until now.
 int client_close(client *host, bool well);

@@ -6,6 +6,8 @@
 
 int command_play(const options *given);
 int command_render(const options *given);
+int command_script(const options *given);
+int command_new(const options *given);
 int command_info(const options *given);
 int command_convert(const options *given);
 int command_bench(const options *given);

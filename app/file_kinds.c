@@ -4,9 +4,12 @@
 static const file_kind kinds[] = {
     {".kiln", "save", &sandbox_mode, describe_save},
     {".vox", "model", &viewer_mode, describe_model},
+    {".lua", "game", &game_mode, describe_game},
 };
 
 const file_kind *file_kind_of(const char *path) {
+    if (path && path_is_folder(path))
+        path = "main.lua";
     message known = {0};
     for (size_t i = 0; i < LENGTH(kinds); i++) {
         if (!path || path_has_extension(path, kinds[i].extension))

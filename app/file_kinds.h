@@ -19,8 +19,9 @@ const file_kind *file_kind_of(const char *path);
 /// By its extension. Films count, for their sound.
 bool is_sound_file(const char *path);
 
-extern const mode sandbox_mode, viewer_mode;
+extern const mode game_mode, sandbox_mode, viewer_mode;
 
+bool describe_game(const char *path, cJSON *facts);
 bool describe_model(const char *path, cJSON *facts);
 bool describe_save(const char *path, cJSON *facts);
 

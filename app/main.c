@@ -13,15 +13,20 @@ typedef struct command {
 } command;
 
 #define ENGINE_OPTIONS (TAKES(THREADS) | TAKES(DEVICE))
-#define SCENE_OPTIONS (ENGINE_OPTIONS | TAKES(SIZE) | TAKES(SEED) | TAKES(SET) | TAKES(CONFIG) | TAKES(AUDIO))
+#define SCRIPT_OPTIONS (TAKES(ALLOW_WRITE) | TAKES(TRUST) | TAKES(SCRIPT_MEMORY))
+#define SCENE_OPTIONS \
+    (ENGINE_OPTIONS | SCRIPT_OPTIONS | TAKES(SIZE) | TAKES(SEED) | TAKES(SET) | TAKES(CONFIG) | TAKES(AUDIO))
 #define TIME_OPTIONS (TAKES(FRAMES) | TAKES(SECONDS) | TAKES(FPS))
 
 /// The first runs when no other is named.
 static const command commands[] = {
-    {"", "[FILE]", "Opens the default world, a .kiln save or a .vox model in a window", command_play, 0, 1,
-     SCENE_OPTIONS | TAKES(SECONDS)},
+    {"", "[FILE]", "Opens the default world, a Lua game, a .kiln save or a .vox model in a window",
+     command_play, 0, 1, SCENE_OPTIONS | TAKES(SECONDS)},
     {"render", "[FILE] -o OUT", "Draws the same to a picture, with no window", command_render, 0, 1,
      SCENE_OPTIONS | TIME_OPTIONS | TAKES(OUTPUT)},
+    {"run", "SCRIPT [ARG...]", "Runs a Lua script with no window; options go before the script", command_script,
+     1, INT_MAX, SCENE_OPTIONS | TIME_OPTIONS | OPTIONS_COME_FIRST},
+    {"new", "DIR", "Makes a small Lua game to start from", command_new, 1, 1, 0},
     {"info", "[FILE]", "Says what a file holds; with no file, lists the GPUs", command_info, 0, 1,
      TAKES(JSON)},
     {"convert", "IN OUT", "Converts between .vox models and .kiln saves", command_convert, 2, 2,

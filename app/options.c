@@ -27,6 +27,10 @@ static const struct poptOption every_option[] = {
     VALUE("config", 0, OPTION_CONFIG, "FILE", "Reads this file instead of ~/.config/kiln/config.ini"),
     VALUE("threads", 0, OPTION_THREADS, "N", "Worker threads; one a core by default"),
     VALUE("device", 0, OPTION_DEVICE, "NAME", "Part of the name of the GPU to use"),
+    VALUE("allow-write", 0, OPTION_ALLOW_WRITE, "DIR", "Lets a script write in this folder too"),
+    FLAG("trust", 0, OPTION_TRUST, "Lets a script write anywhere, start programs and load native code"),
+    VALUE("script-memory", 0, OPTION_SCRIPT_MEMORY, "MIB",
+          "The most that a script may hold; 1024 by default"),
     VALUE("scene", 0, OPTION_SCENE, "FILE", "A .vox model to trace as well"),
     FLAG("list", 0, OPTION_LIST, "Names the benchmarks"),
     FLAG("json", 0, OPTION_JSON, "Writes JSON"),
@@ -93,7 +97,8 @@ bool options_parse(options *parsed, unsigned taken, int count, const char **argu
     for (size_t i = 0, used = 0; i < LENGTH(every_option); i++)
         if ((taken | TAKES(HELP) | TAKES(VERSION)) >> every_option[i].val & 1)
             parsed->table[used++] = every_option[i];
-    parsed->parser = poptGetContext("kiln", count, arguments, parsed->table, POPT_CONTEXT_NO_EXEC);
+    unsigned flags = POPT_CONTEXT_NO_EXEC | (taken & OPTIONS_COME_FIRST ? POPT_CONTEXT_POSIXMEHARDER : 0);
+    parsed->parser = poptGetContext("kiln", count, arguments, parsed->table, flags);
     if (!parsed->parser)
         return REFUSE("out of memory");
 

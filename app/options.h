@@ -18,6 +18,9 @@ typedef enum option_id {
     OPTION_CONFIG,
     OPTION_THREADS,
     OPTION_DEVICE,
+    OPTION_ALLOW_WRITE,
+    OPTION_TRUST,
+    OPTION_SCRIPT_MEMORY,
     OPTION_SCENE,
     OPTION_LIST,
     OPTION_JSON,
@@ -27,6 +30,8 @@ typedef enum option_id {
 } option_id;
 
 #define TAKES(name) (1U << OPTION_##name)
+/// Among TAKES() bits: whatever follows the first operand is an operand too.
+#define OPTIONS_COME_FIRST 1U
 
 /// Frame n shows the time n / fps. Both ends are included.
 typedef struct frame_range {

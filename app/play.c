@@ -86,6 +86,7 @@ static bool run_window(client *host, double time_limit) {
                              .input = host->input};
     kiln_window *window;
     CHECK(kiln_window_open(host->engine, &desc, &window));
+    host->window = window;
     try_to(host, kiln_window_capture_mouse(window, host->wants_mouse));
     bool well = true, warned = false;
     for (double elapsed = 0; well && !host->finished && !stop_requested() && elapsed < time_limit;) {
@@ -94,6 +95,7 @@ static bool run_window(client *host, double time_limit) {
         elapsed += host->screen.seconds;
     }
     kiln_window_close(window);
+    host->window = NULL;
     return well;
 }
 

@@ -12,6 +12,7 @@ typedef struct file_path {
 bool path_format(file_path *path, const char *format, ...) PRINTF_LIKE(2);
 
 bool path_exists(const char *path);
+bool path_is_folder(const char *path);
 
 /// In any case. `extension` starts with its dot.
 bool path_has_extension(const char *path, const char *extension);

@@ -5,7 +5,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC kiln_bench kiln_internal PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC kiln_lua kiln_bench kiln_internal PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC
   KILN_CORPUS="${KILN_CORPUS}" KILN_SOURCE="${PROJECT_SOURCE_DIR}" KILN_PROGRAM="${PROJECT_BINARY_DIR}/kiln")
 

@@ -53,3 +53,18 @@ kiln_status check_buffer(kiln_box box, const kiln_cell *cells, size_t count) {
                     given);
     return KILN_OK;
 }
+
+kiln_status check_ray(kiln_vec3 origin, kiln_vec3 *unit, double max_distance) {
+    kiln_vec3 direction = *unit;
+    TRY(check_point("the origin", origin));
+    double longest = MAX(MAX(fabs(direction.x), fabs(direction.y)), fabs(direction.z));
+    if (!isfinite(direction.x) || !isfinite(direction.y) || !isfinite(direction.z) || longest == 0)
+        return FAIL(KILN_ERROR_ARGUMENT, "the direction is (%g, %g, %g); use finite numbers, not all zero",
+                    direction.x, direction.y, direction.z);
+    if (!(max_distance >= 0))
+        return FAIL(KILN_ERROR_ARGUMENT, "the distance is %g; use 0 or more", max_distance);
+    if (longest < 1e-100 || longest > 1e100)
+        direction = (kiln_vec3){direction.x / longest, direction.y / longest, direction.z / longest};
+    *unit = vec3_normalize(direction);
+    return KILN_OK;
+}

@@ -2,7 +2,7 @@
 #ifndef KILN_JOURNAL_CHECKS_H
 #define KILN_JOURNAL_CHECKS_H
 
-#include "kiln/query.h"
+#include "kiln/character.h"
 
 static inline bool cell_is_in_range(kiln_ivec3 at) {
     const uint32_t limit = KILN_CELL_LIMIT;
@@ -19,6 +19,11 @@ kiln_status check_point(const char *name, kiln_vec3 metres);
 kiln_status check_box(kiln_box box);
 
 kiln_status check_aabb(kiln_aabb box);
+
+/// `unit` comes as any direction, and is left of unit length.
+kiln_status check_ray(kiln_vec3 origin, kiln_vec3 *unit, double max_distance);
+
+kiln_status check_character(const kiln_character *body, kiln_character_input input, double seconds);
 
 /// Checks the box too.
 kiln_status check_buffer(kiln_box box, const kiln_cell *cells, size_t count);

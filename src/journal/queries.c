@@ -26,16 +26,8 @@ kiln_status kiln_world_count(kiln_world *self, kiln_box box, kiln_material mater
 kiln_status kiln_world_raycast(kiln_world *self, kiln_vec3 origin, kiln_vec3 direction, double max_distance,
                                kiln_hit *hit) {
     *hit = (kiln_hit){0};
-    TRY(check_point("the origin", origin));
-    double longest = MAX(MAX(fabs(direction.x), fabs(direction.y)), fabs(direction.z));
-    if (!isfinite(direction.x) || !isfinite(direction.y) || !isfinite(direction.z) || longest == 0)
-        return FAIL(KILN_ERROR_ARGUMENT, "the direction is (%g, %g, %g); use finite numbers, not all zero",
-                    direction.x, direction.y, direction.z);
-    if (!(max_distance >= 0))
-        return FAIL(KILN_ERROR_ARGUMENT, "the distance is %g; use 0 or more", max_distance);
-    if (longest < 1e-100 || longest > 1e100)
-        direction = (kiln_vec3){direction.x / longest, direction.y / longest, direction.z / longest};
-    return world_raycast(self->cells, origin, vec3_normalize(direction), max_distance, hit);
+    TRY(check_ray(origin, &direction, max_distance));
+    return world_raycast(self->cells, origin, direction, max_distance, hit);
 }
 
 kiln_status kiln_world_overlaps(kiln_world *self, kiln_aabb box, bool *overlaps) {

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-static kiln_status check_character(const kiln_character *body, kiln_character_input input, double seconds) {
+kiln_status check_character(const kiln_character *body, kiln_character_input input, double seconds) {
     const struct {
         const char *name;
         double value, low, high;

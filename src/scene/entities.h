@@ -4,16 +4,21 @@
 #include "base/affine.h"
 #include "base/array.h"
 #include "kiln/entity.h"
+#include "voxel/model_grid.h"
 
 typedef struct entity {
     kiln_entity id; ///< Its slot, from 1, and above that how often the slot has been used.
     bool exists;
     uint32_t next_free; ///< A slot, from 1.
-    uint64_t serial;    ///< Rises with each spawn.
     char *name;
+    uint32_t older, newer; ///< Slots, from 1, in the ring of those with its name.
+    uint32_t next_name;    ///< For the oldest of a name: the oldest of the next name in its bucket.
     kiln_transform transform;
     affine to_world;
     kiln_model_component model; ///< Holds a reference.
+    const model_grid *grid;     ///< The model's current frame.
+    kiln_aabb bounds;           ///< Around that frame.
+    double frame_part;          ///< How far the animation is on its way to the next frame, 0 to 1.
     affine drawn_at;            ///< The model's placement in the latest frame.
     bool was_drawn;
 } entity;
@@ -22,10 +27,20 @@ typedef struct entity {
 typedef struct entities {
     ARRAY(entity) slots;
     uint32_t first_free;
-    uint64_t spawned;
+    uint32_t *buckets; ///< By a hash of the name: a slot, from 1.
+    size_t bucket_count, name_count;
 } entities;
 
 void entities_destroy(entities *all);
+
+kiln_status entity_look_up(const kiln_engine *engine, kiln_entity id, entity **found);
+
+/// Makes a named entity the newest of its name.
+kiln_status entity_names_add(entities *all, entity *named);
+void entity_names_remove(entities *all, entity *named);
+
+/// The oldest entity of that name, or NULL.
+entity *entity_names_find(const entities *all, const char *name);
 
 /// From the model's cells to metres.
 affine entity_model_pose(const entity *placed);

@@ -1,0 +1,125 @@
+/// What the files in bindings/, one for each public header, offer to the host and to one another.
+#ifndef KILN_LUA_BINDINGS_H
+#define KILN_LUA_BINDINGS_H
+
+#include "lua/objects.h"
+#include "lua/replay.h"
+
+/// Each adds to the `kiln` table, which is on the top of the stack.
+void bind_buffer(lua_State *lua);
+void bind_character(lua_State *lua);
+void bind_engine(lua_State *lua);
+void bind_entity(lua_State *lua);
+void bind_hud(lua_State *lua);
+void bind_image(lua_State *lua);
+void bind_input(lua_State *lua);
+void bind_material(lua_State *lua);
+void bind_model(lua_State *lua);
+void bind_query(lua_State *lua);
+void bind_render(lua_State *lua);
+void bind_save(lua_State *lua);
+void bind_sound(lua_State *lua);
+void bind_window(lua_State *lua);
+void bind_world(lua_State *lua);
+
+extern const object_type buffer_type, image_type, model_type, sound_type, world_type;
+
+/// Keeps a material's name at hand, and returns the registry's reference to it.
+int intern_material(lua_State *lua, kiln_material material);
+
+static inline void push_material(lua_State *lua, const script *self, kiln_material material) {
+    int reference = self->names.references[material];
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, reference ? reference : intern_material(lua, material));
+}
+
+static inline size_t name_slot(const void *address) {
+    return (size_t)((uintptr_t)address * 0x9E3779B97F4A7C15U >> 40) % NAME_CACHE_SIZE;
+}
+
+/// Takes a material's name or a cell's number. Allocates nothing.
+kiln_cell look_up_cell(lua_State *lua, int index, const char *name);
+
+static inline kiln_cell check_cell(lua_State *lua, const script *self, int index, const char *name) {
+    const void *address = lua_topointer(lua, index);
+    size_t slot = name_slot(address);
+    return address && self->names.addresses[slot] == address ? self->names.materials[slot]
+                                                             : look_up_cell(lua, index, name);
+}
+
+/// A material, and an optional colour after it.
+static inline kiln_cell check_paint(lua_State *lua, const script *self, int index) {
+    kiln_cell cell = check_cell(lua, self, index, "material");
+    if (lua_type(lua, index + 1) <= LUA_TNIL)
+        return cell;
+    return kiln_cell_paint(kiln_cell_material(cell),
+                           kiln_color_to_srgb(check_color(lua, index + 1, "color")));
+}
+
+typedef struct world_object {
+    object base;
+    script *owner;
+    struct world_object *older;
+    int anchor; ///< In the registry: a world stays open until it is closed, held or not.
+    struct generator *generator;
+    edit_log startup_edits;
+} world_object;
+
+static inline kiln_world *check_world(lua_State *lua, int index) {
+    return check_handle(lua, index, &world_type);
+}
+
+/// Opens the world that the options at index 1 describe.
+void open_world(lua_State *lua, world_object *world);
+
+/// Returns the path to open a save by; NULL for no save. May push it.
+const char *prepare_save(lua_State *lua, const char *path, bool *read_only);
+
+/// Starts an autosave of each world every few seconds.
+void worlds_autosave(script *self, double seconds);
+
+/// Saves and closes them all, without using the Lua state.
+void worlds_close(script *self);
+
+typedef struct buffer_object {
+    object base;
+    kiln_ivec3 size;
+    size_t count;
+    kiln_cell cells[];
+} buffer_object;
+
+buffer_object *push_buffer(lua_State *lua, kiln_ivec3 size);
+uint64_t buffer_digest(const buffer_object *buffer);
+
+typedef struct model_object {
+    object base;
+    uint64_t digest; ///< The same for a model that is made in the same way after a reload.
+} model_object;
+
+model_object *push_empty_model(lua_State *lua);
+
+/// Gives a model that was pushed empty the result of a call that makes one.
+void adopt_model(lua_State *lua, model_object *self, kiln_status status, kiln_model *const *made);
+
+/// Replaces a path or a buffer at `index` with its model.
+model_object *to_model(lua_State *lua, int index);
+
+/// Changes the palette of a model by the table at `index`, from entries to materials.
+kiln_palette check_palette(lua_State *lua, int index, const kiln_model *model);
+
+/// Writes a model as a .vox file, and pushes the report.
+int save_model(lua_State *lua, int model_index, int path_index);
+
+/// Pushes a table for a hit, without its normal.
+void push_hit(lua_State *lua, kiln_ivec3 cell, kiln_vec3 position, double distance, kiln_cell value);
+
+/// Takes an entity or its id.
+kiln_entity check_entity(lua_State *lua, int index);
+
+void hud_clear(script *self);
+
+/// Follows the camera and, with no sound card, moves time on.
+void sound_update(script *self, double seconds);
+
+void window_update(script *self);
+
+#endif

@@ -1,0 +1,145 @@
+#include "lua/files.h"
+
+#include "lua/arguments.h"
+#include "lua/replay.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool join(char joined[PATH_MAX], const char *folder, const char *name) {
+    size_t length = strlen(folder);
+    const char *slash = length > 0 && folder[length - 1] == '/' ? "" : "/";
+    errno = ENAMETOOLONG;
+    return snprintf(joined, PATH_MAX, "%s%s%s", folder, slash, name) < PATH_MAX;
+}
+
+static const char *name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void folder_of(const char *path, char folder[PATH_MAX]) {
+    int length = (int)(name_of(path) - path);
+    snprintf(folder, PATH_MAX, "%.*s", length > 1 ? length - 1 : 1, length > 0 ? path : ".");
+}
+
+static bool is_dots(const char *name) {
+    return strcmp(name, "..") == 0 || strcmp(name, ".") == 0;
+}
+
+/// Resolves links and dots as far as the path exists; the rest must be plain names.
+// NOLINTNEXTLINE(misc-no-recursion): once for each missing folder, up to a limit.
+static bool resolve(const char *path, bool follow, int missing_allowed, char resolved[PATH_MAX]) {
+    const char *name = name_of(path);
+    struct stat about;
+    if (follow || !*name || is_dots(name)) {
+        if (realpath(path, resolved))
+            return true;
+        // What exists and yet does not resolve is a link to nowhere, which a write would follow.
+        if (errno != ENOENT || missing_allowed == 0 || !*name || is_dots(name) || lstat(path, &about) == 0)
+            return false;
+    }
+    char folder[PATH_MAX], resolved_folder[PATH_MAX];
+    folder_of(path, folder);
+    return resolve(folder, true, missing_allowed - 1, resolved_folder) &&
+           join(resolved, resolved_folder, name);
+}
+
+enum {
+    MAX_MISSING_FOLDERS = 12
+};
+
+static void resolve_or_clear(const char *path, char resolved[PATH_MAX]) {
+    if (!path || !resolve(path, true, MAX_MISSING_FOLDERS, resolved))
+        *resolved = '\0';
+}
+
+/// The hash keeps games of one name out of each other's saves.
+static void find_data_folder(const char *root, const char *real_main, game_folders *folders) {
+    const char *title = name_of(real_main);
+    title = strcmp(title, "main.lua") == 0 ? name_of(folders->game) : title;
+    char name[NAME_MAX], path[PATH_MAX];
+    size_t length = strcspn(title, ".");
+    snprintf(name, sizeof name, "%.*s-%08x", length < 64 ? (int)length : 64, title,
+             (unsigned)digest(0, real_main, strlen(real_main)));
+    resolve_or_clear(root && join(path, root, name) ? path : folders->game, folders->data);
+}
+
+const char *folders_find(const script_desc *desc, game_folders *folders) {
+    struct stat about;
+    if (stat(desc->path, &about) != 0)
+        return errno == ENOENT ? "there is no such file" : strerror(errno);
+    if (!S_ISDIR(about.st_mode))
+        snprintf(folders->main, PATH_MAX, "%s", desc->path);
+    else if (!join(folders->main, desc->path, "main.lua") || stat(folders->main, &about) != 0)
+        return "a game's folder needs a main.lua; 'kiln new DIR' makes one";
+    resolve_or_clear(".", folders->current);
+    resolve_or_clear(desc->writable, folders->extra);
+    char real_main[PATH_MAX], folder[PATH_MAX];
+    // A script that comes down a pipe has no folder of its own.
+    folder_of(S_ISREG(about.st_mode) ? folders->main : "", folder);
+    if (!realpath(folder, folders->game) || !join(real_main, folders->game, name_of(folders->main)))
+        return strerror(errno);
+    find_data_folder(desc->data_root, real_main, folders);
+    return NULL;
+}
+
+const char *push_readable(lua_State *lua, const char *path) {
+    char in_game[PATH_MAX];
+    bool found =
+        *path != '/' && join(in_game, script_of(lua)->folders.game, path) && path_stamp(in_game) != 0;
+    return lua_pushstring(lua, found ? in_game : path);
+}
+
+static bool is_inside(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return length > 0 && strncmp(path, folder, length) == 0 && (length == 1 || path[length] == '/');
+}
+
+static void make_folder(const char *path) {
+    char part[PATH_MAX];
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        snprintf(part, sizeof part, "%.*s", (int)(end - path), path);
+        mkdir(part, 0700);
+    }
+}
+
+static void check_allowed(lua_State *lua, const char *path, const char *resolved, write_kind kind) {
+    const game_folders *folders = &script_of(lua)->folders;
+    if (!is_inside(resolved, folders->game) && !is_inside(resolved, folders->current) &&
+        !is_inside(resolved, folders->data) && !is_inside(resolved, folders->extra))
+        fail(lua,
+             "%s: a script may write only in its own folder, the current folder and its data folder; "
+             "--allow-write DIR adds another",
+             path);
+    // Moving a link or a folder could lead the path of an open save somewhere else.
+    struct stat about;
+    if (kind == WRITE_RENAME && lstat(resolved, &about) == 0 && !S_ISREG(about.st_mode))
+        fail(lua, "%s: a script may rename only plain files, unless it runs with --trust", path);
+}
+
+const char *push_writable(lua_State *lua, const char *path, write_kind kind) {
+    const script *self = script_of(lua);
+    char resolved[PATH_MAX];
+    bool known =
+        strlen(path) < PATH_MAX && resolve(path, kind == WRITE_CONTENTS, MAX_MISSING_FOLDERS, resolved);
+    if (!known && !self->desc.trusted)
+        fail(lua, "%s: cannot tell where this path leads; it may hold a broken link or a missing folder",
+             path);
+    if (!self->desc.trusted)
+        check_allowed(lua, path, resolved, kind);
+    if (known && is_inside(resolved, self->folders.data))
+        make_folder(self->folders.data);
+    return lua_pushstring(lua, self->desc.trusted ? path : resolved);
+}
+
+uint64_t path_stamp(const char *path) {
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return 0;
+    int64_t facts[] = {about.st_ctim.tv_sec, about.st_ctim.tv_nsec, about.st_size, (int64_t)about.st_ino};
+    return digest(0, facts, sizeof facts) | 1;
+}

@@ -1,0 +1,167 @@
+-- The ready-made first-person player: a character, the usual controls, and the camera.
+local native = ...
+local ledger = native.include("ledger")
+local expect, fail = native.expect, native.fail
+local ipairs, pairs, setmetatable = ipairs, pairs, setmetatable
+local cos, sin, max, min, sqrt = math.cos, math.sin, math.max, math.min, math.sqrt
+local camera, input, window, new_character = kiln.camera, kiln.input, kiln.window, kiln.character
+
+local QUARTER_TURN, FLYING_GAIN = math.pi / 2, 3
+
+local CONTROLS = {
+    { "forward", "W, Pad LeftStick Up" },
+    { "left", "A, Pad LeftStick Left" },
+    { "back", "S, Pad LeftStick Down" },
+    { "right", "D, Pad LeftStick Right" },
+    { "look_up", "Up, Pad RightStick Up" },
+    { "look_left", "Left, Pad RightStick Left" },
+    { "look_down", "Down, Pad RightStick Down" },
+    { "look_right", "Right, Pad RightStick Right" },
+    { "up", "Space, Pad A" },
+    { "down", "Ctrl, Pad B" },
+    { "boost", "Shift, Pad LeftStick" },
+}
+
+-- The options that are not the character's, with their types.
+local OWN = {
+    yaw = "number", pitch = "number", speed = "number", runSpeed = "number", flying = "boolean", frozen = "boolean",
+}
+-- Where the player is, which a save and a reload both keep.
+local POSE = { position = true, velocity = true, yaw = true, pitch = true, flying = true }
+
+local Player = {}
+Player.__index, Player.__name = Player, "player"
+
+local current, state
+
+local function state_of(self)
+    if self == nil or self ~= current then
+        fail("the player has been destroyed, or the method was not called with a colon")
+    end
+    return state
+end
+
+local function apply(target, options, skipped)
+    local own, rest = {}, {}
+    for name, value in pairs(expect(options, "options", "table")) do
+        if name == "world" then
+            own.world = native.expect_world(value)
+        elseif OWN[name] then
+            own[name] = expect(value, name, OWN[name])
+            if OWN[name] == "number" and value * 0 ~= 0 then
+                fail("bad argument: " .. name .. " must be finite")
+            end
+        elseif not skipped[name] then
+            rest[name] = value
+        end
+    end
+    target.body:set(rest)
+    for name, value in pairs(own) do
+        if not skipped[name] then
+            target[name] = value
+        end
+    end
+end
+
+local function show()
+    state.pitch = max(min(state.pitch, QUARTER_TURN), -QUARTER_TURN)
+    camera:set{ position = state.body:eye(), yaw = state.yaw, pitch = state.pitch }
+    if native.is_alive(state.world) then
+        local position = state.body:get().position
+        state.world:setPlayer{ position = position, yaw = state.yaw, pitch = state.pitch, flying = state.flying }
+    end
+end
+
+function Player:set(options)
+    apply(state_of(self), options, {})
+    show()
+    return self
+end
+
+function Player:get()
+    local values = state_of(self).body:get()
+    for name in pairs(OWN) do
+        values[name] = state[name]
+    end
+    values.world = state.world
+    return values
+end
+
+function Player:eye()
+    return state_of(self).body:eye(), camera:forward()
+end
+
+function Player:box()
+    return state_of(self).body:box()
+end
+
+function Player:destroy()
+    state_of(self)
+    current, state = nil, nil
+    window:set{ captureMouse = false }
+end
+
+local players = { exists = function(player) return player == current end, remove = Player.destroy }
+
+local function new_state(world, options)
+    local pose, saved = world:getPlayer()
+    local made = { world = world, body = new_character(), speed = 4.5, runSpeed = 7.5, frozen = false }
+    apply(made, pose, {})
+    apply(made, options, saved and POSE or {})
+    return made
+end
+
+function kiln.player(options)
+    options = options == nil and {} or expect(options, "options", "table")
+    local world = native.expect_world(options.world or native.newest_world()
+        or fail("the player needs a world; call kiln.world first"))
+    if ledger.claim("player") and state.world == world then
+        apply(state, options, POSE)
+    else
+        state = new_state(world, options)
+        current = ledger.note(players, "player", setmetatable({}, Player))
+    end
+    for _, control in ipairs(CONTROLS) do
+        if not input.keys(control[1]) then
+            input.bind(control[1], control[2])
+        end
+    end
+    window:set{ captureMouse = true }
+    show()
+    return current
+end
+
+local function wanted_velocity()
+    local ahead, aside = input.axis("back", "forward"), input.axis("left", "right")
+    local speed = input.down("boost") and state.runSpeed or state.speed
+    local pace = speed / max(sqrt(ahead * ahead + aside * aside), 1)
+    local c, s = cos(state.yaw), sin(state.yaw)
+    return { (aside * c - ahead * s) * pace, input.axis("down", "up") * speed, (-aside * s - ahead * c) * pace }
+end
+
+local function fly(velocity, seconds)
+    local position = state.body:get().position
+    for axis = 1, 3 do
+        position[axis] = position[axis] + velocity[axis] * FLYING_GAIN * seconds
+    end
+    state.body:set{ position = position, velocity = { 0, 0, 0 } }
+end
+
+local function update(seconds, turn_left, turn_up)
+    local velocity, jump = { 0, 0, 0 }, false
+    if not state.frozen then
+        state.yaw, state.pitch = state.yaw + turn_left, state.pitch + turn_up
+        velocity, jump = wanted_velocity(), input.down("up")
+    end
+    if state.flying then
+        fly(velocity, seconds)
+    else
+        state.body:step(state.world, seconds, { velocity = velocity, jump = jump })
+    end
+    show()
+end
+
+-- Gives the function that moves the player by a frame, if there is a player in an open world.
+return function()
+    return current and native.is_alive(state.world) and update or nil
+end
