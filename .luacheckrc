@@ -2,3 +2,6 @@ std = "lua54"
 globals = { "kiln" }
 read_globals = { "entity" }
 max_line_length = 110
+
+-- Definitions have parameters and no bodies.
+files["lua/definitions"] = { globals = { "entity" }, unused = false }

@@ -19,7 +19,7 @@ local CONTROLS = {
     { "look_right", "Right, Pad RightStick Right" },
     { "up", "Space, Pad A" },
     { "down", "Ctrl, Pad B" },
-    { "boost", "Shift, Pad LeftStick" },
+    { "boost", "Shift, Pad LeftStick Click" },
 }
 
 -- The options that are not the character's, with their types.

@@ -1,0 +1,822 @@
+---@meta
+-- Kiln's API, for the Lua language server. Space is right-handed with +y up. Cells are whole voxel
+-- coordinates; everything else is in metres (16 cells), seconds and radians.
+
+---@alias Vector number[] {x, y, z}
+---@alias Cell integer[] {x, y, z}
+---@alias Color number[] Linear {r, g, b}. The HUD also takes {r, g, b, a}.
+---@alias Material string|integer A material's name, or a cell from kiln.paint.
+---@alias ModelSource Model|Buffer|string A model, a buffer, or the path of a .vox file.
+---@alias PaletteMap table<integer|"default", Material> From palette entries, 1 to 255, to materials.
+---@alias Anchor "topLeft"|"top"|"topRight"|"left"|"centre"|"right"|"bottomLeft"|"bottom"|"bottomRight"
+
+---@class kiln
+---@field version string
+---@field paths { game: string, data: string } The game's own folder, and the one for its saves.
+---@field load? fun() Runs after the top level, at the start and at each reload.
+---@field update? fun(dt: number) Runs each frame.
+---@field draw? fun() Runs each frame, once the player has moved.
+---@field pressed? fun(action: string)
+---@field released? fun(action: string)
+---@field resized? fun(width: integer, height: integer)
+---@field reloaded? fun() Runs after a reload's start-up.
+---@field quit? fun() Runs before the worlds are saved and closed.
+kiln = {}
+
+---Ends the game, which saves its worlds.
+---@param status? integer|boolean
+function kiln.exit(status) end
+
+---Seconds of game time.
+---@return number
+function kiln.time() end
+
+---Lets that much game time pass, or one frame.
+---@param seconds? number
+---@return number waited
+function kiln.wait(seconds) end
+
+---Waits until the condition gives a true value, and returns that.
+---@param condition fun(): any
+---@return any
+function kiln.waitUntil(condition) end
+
+---@class Task
+local Task = {}
+
+function Task:cancel() end
+
+---@return boolean
+function Task:done() end
+
+---Starts a function that may wait without holding up its caller.
+---@param body function
+---@return Task
+function kiln.task(body, ...) end
+
+---@param seconds number
+---@param action fun()
+---@return Task
+function kiln.after(seconds, action) end
+
+---The value kept under a name, which outlasts reloads. The first call keeps `initial`, or what it returns if
+---it is a function, or else an empty table.
+---@generic T
+---@param name string
+---@param initial? T|fun(): T
+---@return T
+function kiln.keep(name, initial) end
+
+---Smooth noise from -1 to 1, with features about 1 apart.
+---@param x number
+---@param y? number
+---@param z? number
+---@return number
+function kiln.noise(x, y, z) end
+
+---@class Device
+---@field name string
+---@field software boolean
+---@field memoryBytes integer
+
+---The GPU in use, which is opened if need be.
+---@return Device
+function kiln.device() end
+
+---@return Device[]
+function kiln.devices() end
+
+---@class Stats
+---@field passes table<string, number> GPU milliseconds.
+---@field gpuMilliseconds number
+---@field streamMilliseconds number
+---@field gpuBytes integer
+---@field voxelBytes integer
+---@field uploadedBytes integer
+---@field scriptBytes integer
+---@field levels integer
+---@field levelsReady integer
+---@field levelSize integer
+---@field pendingColumns integer
+---@field objects integer
+
+---@return Stats
+function kiln.stats() end
+
+---@class MaterialOptions
+---@field name string
+---@field like? Material Gives whatever is left out; stone by default.
+---@field phase? "solid"|"powder"|"foliage"|"liquid"|"gas"
+---@field color? Color
+---@field color2? Color Cells drift between the two colours.
+---@field variation? number
+---@field roughness? number
+---@field metalness? number
+---@field emission? number
+---@field transparency? number
+---@field density? number In kg/m³.
+---@field ignites? number In °C.
+
+---Adds a material, or replaces the one of that name.
+---@param options MaterialOptions
+---@return string name
+function kiln.material(options) end
+
+---@param material Material
+---@return MaterialOptions
+function kiln.materialInfo(material) end
+
+---@return string[]
+function kiln.materials() end
+
+---A cell with a colour of its own.
+---@param material Material
+---@param color? Color
+---@return integer
+function kiln.paint(material, color) end
+
+---@param cell Material
+---@return string material
+---@return Color? color
+function kiln.unpaint(cell) end
+
+---A box of cells in memory, counted from 0.
+---@class Buffer
+local Buffer = {}
+
+---@param size Cell
+---@return Buffer
+function kiln.buffer(size) end
+
+---@return Cell
+function Buffer:size() end
+
+---@return string material
+function Buffer:get(x, y, z) end
+
+---@return integer cell
+function Buffer:cell(x, y, z) end
+
+---@param material Material
+---@param color? Color
+function Buffer:set(x, y, z, material, color) end
+
+---@param min Cell
+---@param max Cell
+---@param material Material
+---@param color? Color
+function Buffer:fill(min, max, material, color) end
+
+---@class Model
+local Model = {}
+
+---@param source Buffer|string A buffer, or the path of a .vox file.
+---@return Model
+function kiln.model(source) end
+
+---@return { size: Cell, voxels: integer, frames: integer, origin: Cell }
+function Model:info() end
+
+---@return string material
+function Model:get(x, y, z) end
+
+---@return integer cell
+function Model:cell(x, y, z) end
+
+---@param frame integer From 0.
+---@return Model
+function Model:frame(frame) end
+
+---The cell that each palette entry of a .vox file stands for.
+---@return integer[]
+function Model:palette() end
+
+---@param materials PaletteMap
+---@return Model
+function Model:withMaterials(materials) end
+
+---@alias ExportReport { colors: integer, entries: integer, largestError: integer }
+
+---@param path string Ends in .vox.
+---@return ExportReport
+function Model:save(path) end
+
+---Frees it now, and not when it is collected.
+function Model:destroy() end
+
+---@class HeightmapOptions
+---@field file string A PNG.
+---@field metresPerSample? number
+---@field low? number The height of black.
+---@field high? number The height of white.
+---@field mirror? boolean Goes on for ever.
+
+---@class WorldOptions
+---@field seed? integer
+---@field terrain? "hills"|"flat"|"empty"
+---@field save? string A file to resume or create. Its own seed and terrain win.
+---@field readOnly? boolean
+---@field memoryLimit? integer In bytes.
+---@field trees? boolean
+---@field rocks? boolean
+---@field plants? boolean
+---@field caves? boolean
+---@field water? boolean
+---@field treeDensity? number 0 to 4.
+---@field heightScale? number Up to 4.
+---@field waterLevel? number
+---@field heightmap? string|HeightmapOptions
+---@field generator? string A Lua file that returns a `height` or a `cell` function in a table.
+
+---A box of cells includes `min` and excludes `max`.
+---@class World
+local World = {}
+
+---The newest open world is the one drawn.
+---@param options? WorldOptions
+---@return World
+function kiln.world(options) end
+
+---@return string material
+function World:get(x, y, z) end
+
+---The material with its colour; see kiln.unpaint.
+---@return integer cell
+function World:cell(x, y, z) end
+
+---@param material Material
+---@param color? Color
+function World:set(x, y, z, material, color) end
+
+---@param min Cell
+---@param max Cell
+---@param material Material
+---@param color? Color
+function World:fill(min, max, material, color) end
+
+---@param centre Vector In metres, as the radius is.
+---@param radius number
+---@param material Material
+---@param color? Color
+function World:sphere(centre, radius, material, color) end
+
+---@param min Cell
+---@param max Cell
+---@return Buffer
+function World:read(min, max) end
+
+---@param at Cell
+---@param buffer Buffer
+function World:write(at, buffer) end
+
+---@class PlaceOptions
+---@field at? Cell Of the model's lowest corner, once it is turned.
+---@field rotation? Vector Yaw, pitch and roll, in multiples of math.pi / 2.
+---@field materials? PaletteMap
+
+---@param model ModelSource
+---@param options? PlaceOptions
+function World:place(model, options) end
+
+---@param min Cell
+---@param max Cell
+---@return Model
+function World:copy(min, max) end
+
+---@param min Cell
+---@param max Cell
+---@param path string Ends in .vox.
+---@return ExportReport
+function World:export(min, max, path) end
+
+---@param min Cell
+---@param max Cell
+---@param material Material
+---@return integer
+function World:count(min, max, material) end
+
+---@class Hit
+---@field cell Cell
+---@field position Vector
+---@field normal Vector
+---@field distance number
+---@field material string
+
+---Passes through foliage, liquids and gases.
+---@param origin Vector
+---@param direction Vector
+---@param maxDistance? number
+---@return Hit?
+function World:raycast(origin, direction, maxDistance) end
+
+---@param min Vector
+---@param max Vector
+---@return boolean
+function World:overlaps(min, max) end
+
+---@param min Vector
+---@param max Vector
+---@param motion Vector
+---@return Hit?
+function World:sweep(min, max, motion) end
+
+---The edits up to endUndo become one step.
+function World:beginUndo() end
+
+function World:endUndo() end
+
+function World:undo() end
+
+function World:redo() end
+
+---@return string
+function World:hash() end
+
+---@class WorldStats
+---@field undoSteps integer
+---@field redoSteps integer
+---@field editedChunks integer
+---@field editBytes integer
+---@field cacheBytes integer
+---@field undoBytes integer
+---@field saving boolean
+
+---@return WorldStats
+function World:stats() end
+
+---@return Vector position
+---@return number yaw
+function World:spawnPoint() end
+
+---Durable once it returns.
+function World:save() end
+
+---Starts a save in the background.
+function World:autosave() end
+
+---Saves, and frees the file for another writer.
+function World:close() end
+
+---Keeps a boolean, number, string or table of them in the save. Nil removes the key.
+---@param key string
+---@param value any
+function World:setData(key, value) end
+
+---@param key string
+---@return any
+function World:getData(key) end
+
+---@param key string
+---@param bytes? string
+function World:setBytes(key, bytes) end
+
+---@param key string
+---@return string?
+function World:getBytes(key) end
+
+---@return string[]
+function World:dataKeys() end
+
+---@class Pose
+---@field position? Vector
+---@field yaw? number
+---@field pitch? number
+---@field flying? boolean
+
+---@param pose Pose
+function World:setPlayer(pose) end
+
+---@return Pose pose At the spawn point if none is known.
+---@return boolean known
+function World:getPlayer() end
+
+---@class SaveInfo
+---@field version integer
+---@field terrain string
+---@field terrainVersion integer
+---@field seed integer
+---@field chunks integer
+---@field min Cell
+---@field max Cell
+---@field materials integer
+---@field dataKeys integer
+---@field bytes integer
+---@field player? Pose
+
+---@param path string
+---@return SaveInfo
+function kiln.saveInfo(path) end
+
+---@class CameraOptions
+---@field position? Vector
+---@field yaw? number 0 looks along -z, and more turns left.
+---@field pitch? number More looks up.
+---@field fov? number Vertical.
+---@field lookAt? Vector Sets the yaw and the pitch.
+
+kiln.camera = {}
+
+---@param options CameraOptions
+function kiln.camera:set(options) end
+
+---@return CameraOptions
+function kiln.camera:get() end
+
+---@return Vector
+function kiln.camera:forward() end
+
+---@class SkyOptions
+---@field hour? number 0 to 24.
+---@field hidden? boolean Leaves the background black and transparent.
+
+kiln.sky = {}
+
+---@param options SkyOptions
+function kiln.sky:set(options) end
+
+---@return SkyOptions
+function kiln.sky:get() end
+
+---@class ViewOptions
+---@field mode? "shaded"|"level"|"normals"|"steps"
+---@field levels? integer
+---@field shadows? boolean
+---@field brush? "none"|"sphere"|"cube" Tints the cells that an edit would touch.
+---@field brushCentre? Vector
+---@field brushRadius? number
+---@field brushColor? Color
+
+kiln.view = {}
+
+---@param options ViewOptions
+function kiln.view:set(options) end
+
+---@return ViewOptions
+function kiln.view:get() end
+
+---@class RenderOptions
+---@field width? integer
+---@field height? integer
+---@field frames? integer To average, with time stopped.
+---@field hud? boolean Adds this frame's HUD to the sRGB pixels.
+
+---Pixel 0, 0 is at the top left.
+---@class Image
+local Image = {}
+
+---Waits for streaming, and draws the scene.
+---@param options? RenderOptions
+---@return Image
+function kiln.render(options) end
+
+---Linear light, before exposure.
+---@return number r, number g, number b, number a
+function Image:pixel(x, y) end
+
+---As a window would show it, from 0 to 255.
+---@return integer r, integer g, integer b
+function Image:srgb(x, y) end
+
+---@return integer width, integer height
+function Image:size() end
+
+---@param path string
+function Image:save(path) end
+
+function Image:destroy() end
+
+---@class CharacterOptions
+---@field position? Vector Of the feet.
+---@field velocity? Vector
+---@field width? number
+---@field height? number
+---@field eyeHeight? number
+---@field stepHeight? number
+---@field jumpHeight? number
+---@field gravity? number
+---@field acceleration? number
+
+---@class CharacterState: CharacterOptions
+---@field onGround boolean
+---@field swimming boolean
+---@field submerged number
+
+---@class StepOptions
+---@field velocity? Vector The wanted one.
+---@field jump? boolean
+---@field ignore? Entity|integer A solid entity to pass through, such as the one that draws the character.
+
+---An upright box that walks, jumps, climbs ledges and swims.
+---@class Character
+local Character = {}
+
+---@param options? CharacterOptions
+---@return Character
+function kiln.character(options) end
+
+---@param options CharacterOptions
+---@return Character
+function Character:set(options) end
+
+---@return CharacterState
+function Character:get() end
+
+---@param world World
+---@param seconds number
+---@param options? StepOptions
+---@return Vector position
+function Character:step(world, seconds, options) end
+
+---@return Vector
+function Character:eye() end
+
+---@return Vector min, Vector max
+function Character:box() end
+
+---@class PlayerOptions: CharacterOptions
+---@field world? World The newest by default.
+---@field yaw? number
+---@field pitch? number
+---@field speed? number
+---@field runSpeed? number
+---@field flying? boolean
+---@field frozen? boolean Ignores the controls.
+
+---@class PlayerState: PlayerOptions, CharacterState
+
+---@class Player
+local Player = {}
+
+---A first-person player with the usual controls, which moves the camera and is kept in the save.
+---@param options? PlayerOptions
+---@return Player
+function kiln.player(options) end
+
+---@param options PlayerOptions
+---@return Player
+function Player:set(options) end
+
+---@return PlayerState
+function Player:get() end
+
+---@return Vector position, Vector direction
+function Player:eye() end
+
+---@return Vector min, Vector max
+function Player:box() end
+
+function Player:destroy() end
+
+kiln.input = {}
+
+---@param action string
+---@param keys string Such as "E, Mouse Left, Pad X".
+function kiln.input.bind(action, keys) end
+
+---Sets the user's own keys, which win over the game's.
+---@param action string
+---@param keys string
+function kiln.input.override(action, keys) end
+
+---@param action string
+---@return string?
+function kiln.input.keys(action) end
+
+---@return string[]
+function kiln.input.actions() end
+
+---@param action string
+---@return boolean
+function kiln.input.down(action) end
+
+---@param action string
+---@return boolean
+function kiln.input.pressed(action) end
+
+---@param action string
+---@return boolean
+function kiln.input.released(action) end
+
+---@param action string
+---@return integer
+function kiln.input.presses(action) end
+
+---@param action string
+---@return number value 0 to 1.
+function kiln.input.value(action) end
+
+---@param less string
+---@param more string
+---@return number value -1 to 1.
+function kiln.input.axis(less, more) end
+
+---@return number x, number y, number dx, number dy
+function kiln.input.pointer() end
+
+---Moves a key as a device would, from the next frame on.
+---@param key string
+---@param value number 0 is up and 1 is down.
+function kiln.input.feed(key, value) end
+
+---@class TextOptions
+---@field anchor? Anchor
+---@field x? number
+---@field y? number
+---@field size? number
+---@field wrap? number
+---@field align? "left"|"centre"|"right"
+---@field color? Color
+---@field background? Color
+
+---@class RectOptions
+---@field anchor? Anchor
+---@field x? number
+---@field y? number
+---@field width number
+---@field height number
+---@field color? Color
+
+---Items last one frame. A unit is a pixel at 1280 × 720.
+kiln.hud = {}
+
+---@param text string|number
+---@param options? TextOptions
+function kiln.hud.text(text, options) end
+
+---@param options RectOptions
+function kiln.hud.rect(options) end
+
+---@param text string|number
+---@param options? TextOptions
+---@return number width, number height
+function kiln.hud.measure(text, options) end
+
+---@return number width, number height
+function kiln.hud.size() end
+
+---@class WindowOptions
+---@field title? string
+---@field fullscreen? boolean
+---@field renderScale? number 0.1 to 1, or 0 to adapt.
+---@field captureMouse? boolean
+
+---@class WindowState
+---@field width integer
+---@field height integer
+---@field renderWidth integer
+---@field renderHeight integer
+---@field renderScale number
+---@field visible boolean
+---@field focused boolean
+---@field fullscreen boolean
+---@field mouseCaptured boolean
+---@field gamepads integer
+
+kiln.window = {}
+
+---@param options WindowOptions
+function kiln.window:set(options) end
+
+---@return WindowState
+function kiln.window:get() end
+
+---@return integer width, integer height
+function kiln.window:size() end
+
+---@class SoundOptions
+---@field samples number[] From -1 to 1, with the channels interleaved.
+---@field rate? integer
+---@field channels? integer
+
+---@class VoiceOptions
+---@field volume? number
+---@field pitch? number
+---@field loop? boolean
+---@field position? Vector Where it is heard from.
+---@field range? number It is at full volume up to this distance.
+
+---@class Sound
+local Sound = {}
+
+---One playing of a sound.
+---@class Voice
+local Voice = {}
+
+---@param source string|SoundOptions The path of a sound file, or samples.
+---@return Sound
+function kiln.sound(source) end
+
+---@return { rate: integer, channels: integer, frames: integer, seconds: number }
+function Sound:info() end
+
+---@param options? VoiceOptions
+---@return Voice
+function Sound:play(options) end
+
+function Sound:destroy() end
+
+---@param options VoiceOptions
+function Voice:set(options) end
+
+function Voice:stop() end
+
+---@return boolean
+function Voice:playing() end
+
+kiln.mixer = {}
+
+---@param volume number 0 to 16.
+function kiln.mixer.setVolume(volume) end
+
+---With no window, mixes the next frames at 48 kHz.
+---@param frames integer
+---@return number[] samples Left and right in turn.
+function kiln.mixer.read(frames) end
+
+---@class Transform
+---@field position? Vector
+---@field rotation? Vector Yaw, pitch and roll.
+---@field scale? Vector
+
+---@class ModelComponent
+---@field model? ModelSource
+---@field file? string The same as `model`.
+---@field pivot? Vector In the model's cells; the middle of its base by default.
+---@field frame? integer From 0.
+---@field fps? number
+---@field loop? boolean True by default.
+---@field solid? boolean Blocks characters; true by default.
+
+---@class Entity
+local Entity = {}
+
+---entity(id) gives the object of an id.
+---@class entity
+---@overload fun(id: integer|Entity): Entity
+entity = {}
+
+---@param name? string
+---@return integer id
+function entity.spawn(name) end
+
+---The oldest of that name.
+---@param name string
+---@return Entity?
+function entity.find(name) end
+
+---@param name? string
+---@return Entity[]
+function entity.all(name) end
+
+---@param id integer|Entity
+---@return boolean
+function entity.exists(id) end
+
+---@param id integer|Entity
+function entity.destroy(id) end
+
+---@class EntityHit: Hit
+---@field entity Entity
+
+---Tests the voxels of every entity's model.
+---@param origin Vector
+---@param direction Vector
+---@param maxDistance? number
+---@param ignore? Entity|integer
+---@return EntityHit?
+function entity.raycast(origin, direction, maxDistance, ignore) end
+
+---@return integer
+function Entity:id() end
+
+---@return string?
+function Entity:name() end
+
+---@return boolean
+function Entity:exists() end
+
+---@param transform Transform
+---@return Entity
+---@overload fun(self: Entity, component: "Model", options: ModelComponent): Entity
+function Entity:set(transform) end
+
+---@return Transform
+---@overload fun(self: Entity, component: "Model"): ModelComponent?
+function Entity:get() end
+
+---@param component "Model"
+---@param options ModelComponent
+---@return Entity
+function Entity:add(component, options) end
+
+---@param component "Model"
+---@return Entity
+function Entity:remove(component) end
+
+---Whether the voxels of its model overlap a box.
+---@param min Vector
+---@param max Vector
+---@return boolean
+function Entity:overlaps(min, max) end
+
+function Entity:destroy() end
