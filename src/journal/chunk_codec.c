@@ -14,7 +14,8 @@ enum {
 };
 
 void material_map_complete(material_map *map) {
-    map->used[KILN_AIR] = map->used[CELL_KEEP] = true;
+    map->used[KILN_AIR] = true;
+    map->used[CELL_KEEP] = true;
     map->to_engine[KILN_AIR] = KILN_AIR;
     map->to_engine[CELL_KEEP] = CELL_KEEP;
     bool paired[256] = {0};

@@ -115,7 +115,8 @@ static kiln_status pair_material(const saved_material *saved, materials *table, 
     }
     if (paired[material])
         return damaged(RECORD_MATERIALS);
-    paired[material] = map->used[saved->number] = true;
+    paired[material] = true;
+    map->used[saved->number] = true;
     map->to_engine[saved->number] = material;
     return KILN_OK;
 }

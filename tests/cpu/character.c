@@ -95,7 +95,8 @@ TEST(follows_a_slope_up_and_down_without_leaving_it) {
 TEST(passes_through_nothing_at_any_speed) {
     build(1600, 1601, 0, 4000, KILN_GLASS);
     assert_ok(kiln_world_fill(world, (kiln_box){{-64, 47, 500}, {64, 48, 600}}, KILN_GLASS));
-    for (double seconds = 0.3; seconds < 1e9; seconds *= 100) {
+    for (int i = 0; i < 5; i++) {
+        double seconds = 0.3 * pow(100, i);
         kiln_character body = kiln_character_default((kiln_vec3){0});
         body.velocity.x = 1e30;
         assert_ok(kiln_character_step(world, &body, &(kiln_character_input){.velocity.x = 1e30}, seconds));

@@ -141,7 +141,8 @@ TEST(the_corners_of_the_world_can_be_edited) {
     kiln_world *world = test_world(engine, KILN_TERRAIN_FLAT);
     for (int side = 0; side < 2; side++) {
         int edge = side ? KILN_CELL_LIMIT : -KILN_CELL_LIMIT;
-        assert_ok(kiln_world_fill_sphere(world, (kiln_vec3){edge / 16, edge / 16, edge / 16}, 1, KILN_WOOD));
+        assert_ok(
+            kiln_world_fill_sphere(world, (kiln_vec3){edge / 16.0, edge / 16.0, edge / 16.0}, 1, KILN_WOOD));
         assert_int_equal(cell_at(world, edge, edge, edge), KILN_WOOD);
     }
     kiln_engine_destroy(engine);

@@ -177,6 +177,22 @@ TEST(endless_rays_end_and_find_what_is_far_away) {
     kiln_engine_destroy(engine);
 }
 
+TEST(rays_see_edits_made_where_they_have_passed) {
+    kiln_engine *engine = test_engine();
+    kiln_world *world;
+    kiln_world_desc desc = {.terrain.kind = KILN_TERRAIN_EMPTY, .memory_limit = 300000};
+    assert_ok(kiln_world_open(engine, &desc, &world));
+    assert_ok(kiln_world_set(world, (kiln_ivec3){-1, 0, 0}, KILN_WOOD));
+    // Each wall is nearer than the last, and the older ones leave memory.
+    for (int x = 3000; x > 0; x -= 23) {
+        assert_ok(kiln_world_set(world, (kiln_ivec3){x, 5, 5}, KILN_WOOD));
+        for (int again = 0; again < 2; again++)
+            assert_int_equal(cast(world, (kiln_vec3){0, 0.33, 0.33}, (kiln_vec3){1, 0, 0}, 999).cell.x, x);
+        assert_int_equal(cast(world, (kiln_vec3){999, 0.33, 0.33}, (kiln_vec3){-1, 0, 0}, 999).cell.x, 3000);
+    }
+    kiln_engine_destroy(engine);
+}
+
 TEST(a_redefined_material_changes_what_blocks) {
     kiln_engine *engine = test_engine();
     kiln_world *world = test_world(engine, KILN_TERRAIN_FLAT);
@@ -251,6 +267,7 @@ int main(void) {
         cmocka_unit_test(axis_parallel_rays_and_negative_cells),
         cmocka_unit_test(far_from_the_origin_rays_pick_the_same_cells),
         cmocka_unit_test(endless_rays_end_and_find_what_is_far_away),
+        cmocka_unit_test(rays_see_edits_made_where_they_have_passed),
         cmocka_unit_test(a_redefined_material_changes_what_blocks),
         cmocka_unit_test(sweeps_match_a_test_of_every_cell),
     };
