@@ -306,7 +306,7 @@ static kiln_status copy_brick(brick_slot *slot, unsigned count) {
     copy->palette_count = (uint16_t)count;
     copy->bits = slot->mixed->bits;
     memcpy(copy->mask, slot->mixed->mask, sizeof copy->mask);
-    memcpy(copy->data, slot->mixed->data, slot_bytes(*slot) - sizeof *copy);
+    memcpy(copy->data, slot->mixed->data, brick_size(copy->bits, slot->mixed->palette_count) - sizeof *copy);
     slot_release(*slot);
     slot->mixed = copy;
     return KILN_OK;
