@@ -20,6 +20,7 @@ typedef struct kiln_window kiln_window;
 typedef struct kiln_window_desc {
     const char *title; ///< NULL for "Kiln".
     int width, height; ///< In the desktop's points; 0 suits the device.
+    int display;       ///< Which of the desktop's displays to open on, from 0.
     bool fullscreen;
     bool no_vsync;
     double render_scale; ///< As for kiln_window_set_render_scale().
@@ -31,6 +32,15 @@ typedef struct kiln_window_desc {
 
 /// Whether there is a desktop to open a window on.
 KILN_API bool kiln_window_available(void);
+
+typedef struct kiln_display_info {
+    char name[128];
+    int width, height; ///< In the desktop's points.
+    int refresh_rate;  ///< 0 if unknown.
+} kiln_display_info;
+
+/// Fills up to `capacity` entries, and returns the number filled: 0 with no desktop.
+KILN_API size_t kiln_display_list(kiln_display_info *displays, size_t capacity);
 
 /// `desc` may be NULL. Opens the engine's GPU if need be.
 KILN_API kiln_status kiln_window_open(kiln_engine *engine, const kiln_window_desc *desc,

@@ -69,6 +69,21 @@ bool kiln_window_available(void) {
     return true;
 }
 
+size_t kiln_display_list(kiln_display_info *displays, size_t capacity) {
+    if (start_video() != KILN_OK)
+        return 0;
+    size_t count = 0;
+    for (SDL_DisplayMode mode; count < capacity && SDL_GetDesktopDisplayMode((int)count, &mode) == 0;
+         count++) {
+        const char *name = SDL_GetDisplayName((int)count);
+        displays[count] =
+            (kiln_display_info){.width = mode.w, .height = mode.h, .refresh_rate = mode.refresh_rate};
+        SDL_strlcpy(displays[count].name, name ? name : "", sizeof displays[count].name);
+    }
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    return count;
+}
+
 /// Watching events, rather than reading them, lets several windows and a host share SDL's one queue.
 static int watch_event(void *user, SDL_Event *event) {
     kiln_window *window = user;
@@ -95,8 +110,12 @@ static kiln_status create_handle(kiln_window *window, const kiln_window_desc *de
     // In software, every pixel of the window costs time, whatever size the scene is traced at.
     pixel_size usual = window->software ? (pixel_size){960, 540} : (pixel_size){1280, 720};
     uint32_t flags = SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+    if (desc->display < 0 || desc->display >= SDL_GetNumVideoDisplays())
+        return FAIL(KILN_ERROR_ARGUMENT, "there is no display %d; the desktop has %d, numbered from 0",
+                    desc->display, SDL_GetNumVideoDisplays());
+    int centre = (int)SDL_WINDOWPOS_CENTERED_DISPLAY((unsigned)desc->display);
     window->handle =
-        SDL_CreateWindow(desc->title ? desc->title : "Kiln", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+        SDL_CreateWindow(desc->title ? desc->title : "Kiln", centre, centre,
                          desc->width ? desc->width : usual.width, desc->height ? desc->height : usual.height,
                          flags | (desc->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
     if (!window->handle)
