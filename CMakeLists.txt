@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(kiln VERSION 0.1.0 DESCRIPTION "A ray-traced voxel engine" LANGUAGES C)
+project(kiln VERSION 0.1.0 DESCRIPTION "A ray-traced voxel engine" LANGUAGES C CXX)
 
 option(KILN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_WERROR "Treat warnings as errors" OFF)
@@ -8,15 +8,18 @@ set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/font.cmake)
+include(cmake/presets.cmake)
 include(cmake/shaders.cmake)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 add_library(kiln_objects OBJECT ${library_sources})
 target_include_directories(kiln_objects PUBLIC include src shaders)
 target_compile_definitions(kiln_objects PRIVATE KILN_VERSION="${PROJECT_VERSION}")
@@ -24,6 +27,7 @@ target_link_libraries(kiln_objects PUBLIC kiln_options kiln_dependencies PRIVATE
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS shaders/*.comp)
 kiln_add_shaders(kiln_objects ${kernels})
 kiln_add_font(kiln_objects)
+kiln_add_presets(kiln_objects)
 
 # The library with its private symbols, for the tests and the benchmarks.
 add_library(kiln_internal STATIC)

@@ -17,5 +17,5 @@ endif()
 
 add_library(kiln_warnings INTERFACE)
 target_compile_options(kiln_warnings INTERFACE
-  -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wundef
-  -Wwrite-strings)
+  -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")

@@ -6,10 +6,14 @@
 #include <string.h>
 #include <strings.h>
 
-/// Fails unless `path` ends in `extension`, such as ".png", in any case.
-static inline kiln_status check_extension(const char *path, const char *extension) {
+/// Whether `path` ends in `extension`, such as ".png", in any case.
+static inline bool has_extension(const char *path, const char *extension) {
     const char *found = path ? strrchr(path, '.') : NULL;
-    if (found && strcasecmp(found, extension) == 0)
+    return found && strcasecmp(found, extension) == 0;
+}
+
+static inline kiln_status check_extension(const char *path, const char *extension) {
+    if (has_extension(path, extension))
         return KILN_OK;
     return FAIL(KILN_ERROR_ARGUMENT, "%s: cannot write this kind of file; use a name that ends in %s",
                 path ? path : "NULL", extension);

@@ -1,0 +1,132 @@
+#include "show/playlist.h"
+
+#include "base/platform.h"
+#include "base/platform_folder.h"
+#include "base/status.h"
+#include "formats/path.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static kiln_status add_track(playlist *list, const char *folder, const char *name, const char *text) {
+    if (list->tracks.count == KILN_MAX_SHOW_PRESETS)
+        return FAIL(KILN_ERROR_LIMIT, "%s: a show can have up to %d presets", folder, KILN_MAX_SHOW_PRESETS);
+    TRY(ARRAY_RESERVE(list->tracks, list->tracks.count + 1));
+    char *path;
+    bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
+    if (asprintf(&path, "%s%s%s", folder, needs_slash ? "/" : "", name) < 0)
+        return FAIL_MEMORY();
+    list->tracks.items[list->tracks.count++] = (track){.path = path, .text = text};
+    return KILN_OK;
+}
+
+typedef struct folder_scan {
+    playlist *list;
+    const char *folder;
+} folder_scan;
+
+static kiln_status add_if_preset(void *user, const char *name) {
+    const folder_scan *scan = user;
+    return has_extension(name, ".toml") ? add_track(scan->list, scan->folder, name, NULL) : KILN_OK;
+}
+
+static kiln_status find_tracks(playlist *list, const char *path) {
+    if (!path) {
+        const kiln_shipped_preset *shipped;
+        for (int i = 0; (shipped = kiln_preset_shipped(i)); i++)
+            TRY(add_track(list, "", shipped->name, shipped->text));
+        return KILN_OK;
+    }
+    if (!folder_exists(path))
+        return add_track(list, "", path, NULL);
+    TRY(folder_list(path, add_if_preset, &(folder_scan){list, path}));
+    return list->tracks.count > 0 ? KILN_OK
+                                  : FAIL(KILN_ERROR_IO, "%s: the folder has no presets (.toml files)", path);
+}
+
+static kiln_status copy_settings(playlist *list, const char *const *settings) {
+    for (size_t i = 0; settings && settings[i]; i++) {
+        TRY(ARRAY_PUSH(list->settings, NULL));
+        if (!(list->settings.items[i] = strdup(settings[i])))
+            return FAIL_MEMORY();
+    }
+    TRY(ARRAY_PUSH(list->settings, NULL));
+    list->applied = calloc(list->settings.count, sizeof *list->applied);
+    return list->applied ? KILN_OK : FAIL_MEMORY();
+}
+
+static kiln_preset_desc desc_of(const playlist *list, const track *entry) {
+    return (kiln_preset_desc){entry->path, entry->text, (const char *const *)list->settings.items};
+}
+
+kiln_status track_load(const playlist *list, track *entry, kiln_preset **preset) {
+    entry->stamp = entry->pending_stamp = file_stamp(entry->path);
+    kiln_preset_desc desc = desc_of(list, entry);
+    TRY(preset_load(&desc, list->applied, preset));
+    for (size_t i = 0; i < (*preset)->warnings.count; i++)
+        log_message(list->log, KILN_LOG_WARNING, "%s", (*preset)->warnings.items[i]);
+    free(entry->error);
+    entry->error = NULL;
+    return KILN_OK;
+}
+
+void track_fail(const playlist *list, track *entry) {
+    free(entry->error);
+    entry->error = strdup(kiln_error());
+    log_message(list->log, KILN_LOG_WARNING, "%s", kiln_error());
+}
+
+bool track_saved(track *entry) {
+    uint64_t stamp = entry->text ? 0 : file_stamp(entry->path), before = entry->pending_stamp;
+    entry->pending_stamp = stamp;
+    return stamp != 0 && stamp != entry->stamp && stamp == before;
+}
+
+/// Loading a preset with no leeway gives the error for a setting that applied to none.
+static kiln_status check_settings(const playlist *list, const track *loaded) {
+    for (size_t i = 0; list->settings.items[i]; i++) {
+        if (list->applied[i])
+            continue;
+        kiln_preset_desc desc = desc_of(list, loaded);
+        desc.settings = (const char *const[]){list->settings.items[i], NULL};
+        kiln_preset *preset;
+        TRY(kiln_preset_load(&desc, &preset));
+        kiln_preset_destroy(preset);
+    }
+    return KILN_OK;
+}
+
+kiln_status playlist_open(playlist *list, const kiln_show_desc *desc, const logger *log) {
+    *list = (playlist){.log = log};
+    TRY(copy_settings(list, desc->settings));
+    TRY(find_tracks(list, desc->path));
+    const track *loaded = NULL;
+    for (size_t i = 0; i < list->tracks.count; i++) {
+        track *entry = &list->tracks.items[i];
+        kiln_status status = track_load(list, entry, &entry->preset);
+        if (status == KILN_OK)
+            loaded = entry;
+        else if (desc->live && list->tracks.count > 1 && status != KILN_ERROR_ARGUMENT)
+            track_fail(list, entry);
+        else
+            return status;
+    }
+    return loaded ? check_settings(list, loaded)
+                  : FAIL(KILN_ERROR_FORMAT, "%s: none of the folder's presets can be loaded", desc->path);
+}
+
+void playlist_destroy(playlist *list) {
+    for (size_t i = 0; i < list->tracks.count; i++) {
+        track *entry = &list->tracks.items[i];
+        kiln_automaton_destroy(entry->automaton);
+        kiln_preset_destroy(entry->preset);
+        free(entry->error);
+        free(entry->path);
+    }
+    for (size_t i = 0; i < list->settings.count; i++)
+        free(list->settings.items[i]);
+    free(list->tracks.items);
+    free((void *)list->settings.items);
+    free(list->applied);
+}

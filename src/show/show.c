@@ -1,0 +1,370 @@
+#include "kiln/show.h"
+
+#include "base/maths.h"
+#include "base/platform.h"
+#include "base/status.h"
+#include "base/suggest.h"
+#include "kiln/post.h"
+#include "scene/engine.h"
+#include "show/playlist.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    /// A live show within both limits keeps every automaton built. A larger one keeps the neighbours.
+    MAX_KEPT_PRESETS = 16,
+    MAX_KEPT_CELLS = 1 << 29,
+};
+
+static const double BLACKOUT_SECONDS = 0.2, WATCH_SECONDS = 0.1, LONGEST_CROSSFADE = 3600;
+
+typedef struct override {
+    char name[KILN_MAX_PRESET_NAME + 1];
+    char *expression;
+    double value;
+} override;
+
+struct kiln_show {
+    kiln_engine *engine;
+    kiln_show_desc desc;
+    playlist list;
+    int current;
+    bool started, fading, blackout;
+    bool prepared; ///< What may play next has been built since the last change.
+    double darkness;
+    double section; ///< Which run of `bars` bars the last frame was in.
+    double watched_at;
+    int reloads;
+    ARRAY(override) overrides;
+};
+
+static int track_count(const kiln_show *show) {
+    return (int)show->list.tracks.count;
+}
+
+static int wrap_index(const kiln_show *show, int index) {
+    return (index % track_count(show) + track_count(show)) % track_count(show);
+}
+
+static track *track_at(const kiln_show *show, int index) {
+    return &show->list.tracks.items[wrap_index(show, index)];
+}
+
+kiln_status kiln_show_open(kiln_engine *engine, const kiln_show_desc *desc, kiln_show **show) {
+    const kiln_show_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    *show = NULL;
+    if (!(desc->crossfade >= 0 && desc->crossfade <= LONGEST_CROSSFADE))
+        return FAIL(KILN_ERROR_ARGUMENT, "crossfade is %g; use 0 to %g seconds", desc->crossfade,
+                    LONGEST_CROSSFADE);
+    if (desc->bars < 0)
+        return FAIL(KILN_ERROR_ARGUMENT, "bars is %d; use 1 or more, or 0 for never", desc->bars);
+    TRY(kiln_automaton_check(&(kiln_automaton_desc){.tier = desc->tier}));
+    kiln_show *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    made->engine = engine;
+    made->desc = *desc;
+    kiln_status status = playlist_open(&made->list, desc, &engine->log);
+    if (status != KILN_OK) {
+        kiln_show_close(made);
+        return status;
+    }
+    kiln_show_go(made, 0);
+    *show = made;
+    return KILN_OK;
+}
+
+static void forget_overrides(kiln_show *show, const char *name) {
+    size_t kept = 0;
+    for (size_t i = 0; i < show->overrides.count; i++) {
+        override each = show->overrides.items[i];
+        if (!name || strcmp(each.name, name) == 0)
+            free(each.expression);
+        else
+            show->overrides.items[kept++] = each;
+    }
+    show->overrides.count = kept;
+}
+
+void kiln_show_close(kiln_show *show) {
+    if (!show)
+        return;
+    playlist_destroy(&show->list);
+    forget_overrides(show, NULL);
+    free(show->overrides.items);
+    free(show);
+}
+
+/// One that names a variable of another preset does not apply.
+static void apply_overrides(const kiln_show *show, kiln_preset *preset) {
+    kiln_preset_release(preset, NULL);
+    for (size_t i = 0; i < show->overrides.count; i++) {
+        const override *each = &show->overrides.items[i];
+        kiln_preset_override(preset, each->name, each->expression, each->value);
+    }
+}
+
+kiln_status kiln_show_override(kiln_show *show, const char *name, const char *text, double value) {
+    override added = {.expression = text ? strdup(text) : NULL, .value = value};
+    kiln_status status =
+        text && !added.expression ? FAIL_MEMORY() : ARRAY_RESERVE(show->overrides, show->overrides.count + 1);
+    if (status == KILN_OK)
+        status = kiln_preset_override(track_at(show, show->current)->preset, name, text, value);
+    if (status != KILN_OK) {
+        free(added.expression);
+        return status;
+    }
+    snprintf(added.name, sizeof added.name, "%s", name);
+    forget_overrides(show, name);
+    show->overrides.items[show->overrides.count++] = added;
+    for (int i = 0; i < track_count(show); i++)
+        if (i != show->current && track_at(show, i)->playing)
+            kiln_preset_override(track_at(show, i)->preset, name, text, value);
+    return KILN_OK;
+}
+
+kiln_status kiln_show_release(kiln_show *show, const char *name) {
+    size_t before = show->overrides.count;
+    forget_overrides(show, name);
+    for (int i = 0; i < track_count(show); i++)
+        if (i != show->current && track_at(show, i)->playing)
+            kiln_preset_release(track_at(show, i)->preset, name);
+    kiln_status status = kiln_preset_release(track_at(show, show->current)->preset, name);
+    return show->overrides.count < before ? KILN_OK : status;
+}
+
+void kiln_show_go(kiln_show *show, int index) {
+    int direction = index < show->current ? -1 : 1;
+    index = wrap_index(show, index);
+    while (!track_at(show, index)->preset)
+        index += direction;
+    show->current = wrap_index(show, index);
+    show->prepared = false;
+}
+
+static bool is_called(const track *entry, const char *name) {
+    const char *slash = strrchr(entry->path, '/'), *file = slash ? slash + 1 : entry->path;
+    size_t length = strlen(name);
+    return strcasecmp(entry->preset->name, name) == 0 ||
+           (strncasecmp(file, name, length) == 0 &&
+            (!file[length] || strcasecmp(file + length, ".toml") == 0));
+}
+
+kiln_status kiln_show_find(const kiln_show *show, const char *name, int *index) {
+    suggestion nearest = {.typed = name};
+    for (*index = 0; *index < track_count(show); ++*index) {
+        const track *entry = track_at(show, *index);
+        if (!entry->preset)
+            continue;
+        if (is_called(entry, name))
+            return KILN_OK;
+        suggestion_offer(&nearest, entry->preset->name);
+    }
+    return FAIL(KILN_ERROR_ARGUMENT, "the show has no preset '%.100s'%s", name, suggestion_phrase(&nearest));
+}
+
+void kiln_show_restart(kiln_show *show) {
+    track_at(show, show->current)->playing = false;
+}
+
+void kiln_show_set_blackout(kiln_show *show, bool blackout) {
+    show->blackout = blackout;
+}
+
+kiln_show_info kiln_show_describe(const kiln_show *show) {
+    const track *current = track_at(show, show->current);
+    kiln_show_info info = {.index = show->current,
+                           .count = track_count(show),
+                           .preset = current->preset,
+                           .automaton = current->playing ? current->automaton : NULL,
+                           .fading = show->fading,
+                           .blackout = show->blackout,
+                           .overrides = (int)show->overrides.count,
+                           .reloads = show->reloads};
+    for (int i = 0; i < info.count && !info.error; i++)
+        info.error = track_at(show, show->current + i)->error;
+    return info;
+}
+
+static kiln_status build_automaton(const kiln_show *show, const track *entry, const kiln_preset *preset,
+                                   kiln_automaton **automaton) {
+    kiln_automaton_desc desc = preset->automaton;
+    desc.tier = show->desc.tier;
+    kiln_status status = kiln_automaton_create(show->engine, &desc, automaton);
+    return status == KILN_OK ? KILN_OK : FAIL(status, "%s: %s", entry->path, kiln_error());
+}
+
+static kiln_status make_ready(const kiln_show *show, track *entry) {
+    if (entry->ready)
+        return KILN_OK;
+    if (!entry->automaton)
+        TRY(build_automaton(show, entry, entry->preset, &entry->automaton));
+    else
+        TRY(kiln_automaton_reset(entry->automaton));
+    TRY(kiln_automaton_set(entry->automaton, KILN_PARAMETER_RULE, 0));
+    TRY(kiln_automaton_step(entry->automaton, entry->preset->warmup));
+    entry->ready = true;
+    return KILN_OK;
+}
+
+static void drop_automaton(track *entry) {
+    kiln_automaton_destroy(entry->automaton);
+    entry->automaton = NULL;
+    entry->ready = entry->playing = false;
+}
+
+static bool can_keep_all(const kiln_show *show) {
+    double cells = 0;
+    for (int i = 0; i < track_count(show); i++)
+        cells += track_at(show, i)->preset ? pow(track_at(show, i)->preset->automaton.grid, 3) : 0;
+    return track_count(show) <= MAX_KEPT_PRESETS && cells <= MAX_KEPT_CELLS;
+}
+
+/// Builds what may be asked for next, and lets go of the rest. A failure here shows when its turn comes.
+static void prepare_others(kiln_show *show) {
+    bool keep_all = can_keep_all(show);
+    for (int ahead = 1; ahead < track_count(show); ahead++) {
+        track *entry = track_at(show, show->current + ahead);
+        bool neighbour = ahead == 1 || ahead == track_count(show) - 1;
+        if (entry->preset && show->desc.live && (keep_all || neighbour))
+            make_ready(show, entry);
+        else
+            drop_automaton(entry);
+    }
+    show->prepared = true;
+}
+
+/// The new automaton is built before the old one goes, so that a failure leaves the show as it was.
+static kiln_status adopt_preset(kiln_show *show, track *entry, kiln_preset *preset) {
+    if (entry->automaton && preset_same_structure(preset, entry->preset)) {
+        TRY(kiln_automaton_set_palettes(entry->automaton, &preset->automaton.palette,
+                                        &preset->automaton.palette_b));
+        preset_inherit(preset, entry->preset);
+    } else if (entry->automaton) {
+        kiln_automaton *rebuilt;
+        TRY(build_automaton(show, entry, preset, &rebuilt));
+        drop_automaton(entry);
+        entry->automaton = rebuilt;
+    }
+    kiln_preset_destroy(entry->preset);
+    entry->preset = preset;
+    apply_overrides(show, preset);
+    show->prepared = false;
+    show->reloads++;
+    return KILN_OK;
+}
+
+static void reload_saved_files(kiln_show *show) {
+    double now = platform_seconds();
+    if (now - show->watched_at < WATCH_SECONDS)
+        return;
+    show->watched_at = now;
+    for (int i = 0; i < track_count(show); i++) {
+        track *entry = track_at(show, i);
+        kiln_preset *preset;
+        if (!track_saved(entry))
+            continue;
+        if (track_load(&show->list, entry, &preset) == KILN_OK &&
+            adopt_preset(show, entry, preset) == KILN_OK) {
+            log_message(show->list.log, KILN_LOG_INFO, "reloaded %s", entry->path);
+        } else {
+            track_fail(&show->list, entry);
+            kiln_preset_destroy(preset);
+        }
+    }
+}
+
+static void follow_bars(kiln_show *show, const kiln_signals *signals) {
+    double section = show->desc.bars > 0 ? floor(signals->bar_index / show->desc.bars) : 0;
+    if (show->started && section > show->section)
+        kiln_show_go(show, show->current + 1);
+    show->section = section;
+}
+
+static kiln_status start_track(const kiln_show *show, track *entry) {
+    TRY(make_ready(show, entry));
+    kiln_preset_reset(entry->preset);
+    apply_overrides(show, entry->preset);
+    entry->ready = false;
+    entry->playing = true;
+    return KILN_OK;
+}
+
+/// A live show stays with what is on the screen when the next preset cannot be built.
+static kiln_status start_current(kiln_show *show) {
+    track *entry = track_at(show, show->current);
+    kiln_status status = entry->playing ? KILN_OK : start_track(show, entry);
+    for (int i = 0; status != KILN_OK && show->desc.live && i < track_count(show); i++) {
+        if (track_at(show, i)->playing) {
+            track_fail(&show->list, entry);
+            show->current = i;
+            status = KILN_OK;
+        }
+    }
+    return status;
+}
+
+/// The others share what the current track leaves, as they shared it before, so a fade can be interrupted.
+static void crossfade(kiln_show *show, double seconds) {
+    track *current = track_at(show, show->current);
+    double before = 1 - current->weight;
+    bool cut = !show->started || show->desc.crossfade == 0;
+    double left = cut ? 0 : before - seconds / show->desc.crossfade;
+    show->fading = left > 1e-9;
+    for (int i = 0; i < track_count(show); i++)
+        track_at(show, i)->weight *= show->fading ? left / before : 0;
+    current->weight = show->fading ? 1 - left : 1;
+}
+
+static kiln_status play_track(track *entry, const kiln_signals *signals, double seconds, kiln_post *post) {
+    TRY(kiln_automaton_show(entry->automaton, entry->weight));
+    TRY(kiln_preset_drive(entry->preset, entry->automaton, signals, seconds));
+    post->exposure += entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_EXPOSURE);
+    post->bloom_amount += entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_BLOOM_AMOUNT);
+    post->bloom_threshold +=
+        entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_BLOOM_THRESHOLD);
+    post->bloom_radius += entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_BLOOM_RADIUS);
+    return KILN_OK;
+}
+
+static kiln_status play_tracks(kiln_show *show, const kiln_signals *signals, double seconds) {
+    kiln_post post = kiln_post_get(show->engine);
+    post.exposure = post.bloom_amount = post.bloom_threshold = post.bloom_radius = 0;
+    for (int i = 0; i < track_count(show); i++) {
+        track *entry = track_at(show, i);
+        if (entry->playing && (entry->weight > 0 || i == show->current)) {
+            TRY(play_track(entry, signals, seconds, &post));
+        } else if (entry->playing) {
+            entry->playing = false;
+            TRY(kiln_automaton_show(entry->automaton, 0));
+        }
+    }
+    double step = show->started ? seconds / BLACKOUT_SECONDS : 1;
+    post.fade = show->darkness = CLAMP(show->darkness + (show->blackout ? step : -step), 0, 1);
+    // Weights that sum to a hair over 1 would take it past its limit.
+    post.bloom_radius = MIN(post.bloom_radius, kiln_parameter_describe(KILN_PARAMETER_BLOOM_RADIUS)->high);
+    post.tone_map = KILN_TONE_KEEP_HUE;
+    post.smooth_edges = true;
+    return kiln_post_set(show->engine, &post);
+}
+
+kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, double seconds) {
+    if (!(seconds >= 0 && isfinite(seconds)))
+        return FAIL(KILN_ERROR_ARGUMENT, "a frame cannot be %g seconds long", seconds);
+    if (show->desc.live)
+        reload_saved_files(show);
+    follow_bars(show, signals);
+    TRY(start_current(show));
+    crossfade(show, seconds);
+    TRY(play_tracks(show, signals, seconds));
+    if (!show->fading && !show->prepared)
+        prepare_others(show);
+    show->started = true;
+    kiln_sky sky = kiln_sky_get(show->engine);
+    sky.hidden = true;
+    return kiln_sky_set(show->engine, &sky);
+}
