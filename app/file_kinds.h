@@ -19,10 +19,16 @@ const file_kind *file_kind_of(const char *path);
 /// By its extension. Films count, for their sound.
 bool is_sound_file(const char *path);
 
-extern const mode game_mode, sandbox_mode, viewer_mode;
+/// Whether the command line names presets, or only a song or a sound input, which the shipped ones then
+/// follow.
+bool plays_presets(const options *given);
+
+extern const mode game_mode, sandbox_mode, show_mode, viewer_mode;
 
 bool describe_game(const char *path, cJSON *facts);
 bool describe_model(const char *path, cJSON *facts);
+bool describe_preset(const char *path, cJSON *facts);
+bool describe_preset_folder(const char *path, cJSON *facts);
 bool describe_save(const char *path, cJSON *facts);
 
 #endif

@@ -117,6 +117,8 @@ static message current_hint(const client *host) {
         add_hint(host, &hint, "fly", "fly");
         add_hint(host, &hint, "orbit", "orbit");
         add_hint(host, &hint, "pan", "pan");
+        add_hint(host, &hint, "next_preset", "next preset");
+        add_hint(host, &hint, "tap", "tap tempo");
     } else {
         return hint;
     }

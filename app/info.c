@@ -86,6 +86,19 @@ static void add_name(void *list, const char *name) {
     cJSON_AddItemToArray(list, cJSON_CreateString(name));
 }
 
+static void add_displays(cJSON *list) {
+    kiln_display_info displays[MAX_DEVICES];
+    for (size_t i = 0, count = kiln_display_list(displays, LENGTH(displays)); i < count; i++) {
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddNumberToObject(entry, "display", (double)i);
+        cJSON_AddStringToObject(entry, "name", displays[i].name);
+        cJSON_AddItemToObject(entry, "size",
+                              cJSON_CreateIntArray((int[]){displays[i].width, displays[i].height}, 2));
+        cJSON_AddNumberToObject(entry, "refreshRate", displays[i].refresh_rate);
+        cJSON_AddItemToArray(list, entry);
+    }
+}
+
 static bool describe_system(cJSON *facts) {
     kiln_device_info devices[MAX_DEVICES];
     size_t count;
@@ -102,6 +115,7 @@ static bool describe_system(cJSON *facts) {
         cJSON_AddItemToArray(list, entry);
     }
     kiln_music_inputs(add_name, cJSON_AddArrayToObject(facts, "soundInputs"));
+    add_displays(cJSON_AddArrayToObject(facts, "displays"));
     return true;
 }
 

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "kiln/preset.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -20,17 +21,19 @@ typedef struct command {
 
 /// The first runs when no other is named.
 static const command commands[] = {
-    {"", "[FILE]", "Opens the default world, a Lua game, a .kiln save or a .vox model in a window",
+    {"", "[FILE]", "Opens the default world, a game, a save, a model, presets or a song in a window",
      command_play, 0, 1, SCENE_OPTIONS | TAKES(SECONDS)},
     {"render", "[FILE] -o OUT", "Draws the same to a picture, with no window", command_render, 0, 1,
      SCENE_OPTIONS | TIME_OPTIONS | TAKES(OUTPUT)},
-    {"run", "SCRIPT [ARG...]", "Runs a Lua script with no window; options go before the script", command_script,
-     1, INT_MAX, SCENE_OPTIONS | TIME_OPTIONS | OPTIONS_COME_FIRST},
+    {"run", "SCRIPT [ARG...]", "Runs a Lua script with no window; options go before the script",
+     command_script, 1, INT_MAX, SCENE_OPTIONS | TIME_OPTIONS | OPTIONS_COME_FIRST},
     {"new", "DIR", "Makes a small Lua game to start from", command_new, 1, 1, 0},
     {"info", "[FILE]", "Says what a file holds; with no file, lists the GPUs", command_info, 0, 1,
      TAKES(JSON)},
     {"convert", "IN OUT", "Converts between .vox models and .kiln saves", command_convert, 2, 2,
      TAKES(THREADS)},
+    {"presets", "[NAME] [-o OUT]", "Lists the built-in presets, or copies them to a folder or file",
+     command_presets, 0, 1, TAKES(OUTPUT)},
     {"bench", "[NAME...]", "Runs benchmarks", command_bench, 0, INT_MAX,
      ENGINE_OPTIONS | TAKES(SCENE) | TAKES(LIST) | TAKES(JSON)},
 };
@@ -62,6 +65,9 @@ static void print_help(const command *chosen, const options *given) {
     if (chosen->options & TAKES(SET)) {
         puts("\nSettings. --set NAME=VALUE beats the variable KILN_NAME, which beats the config file:");
         settings_print_help(stdout);
+        puts(
+            "\nWith a preset, --set also takes its parameters, variables and [voxel] keys, and its palette:\n"
+            "  --set 'yaw=time * 0.3' --set grid=192 --set palette=ice");
     }
 }
 
@@ -69,8 +75,11 @@ static bool check_operands(const command *chosen, const options *given) {
     const char *first = given->operands[0];
     if (chosen == commands && first && find_command(first) != commands)
         return REFUSE("put the command first: %s [OPTION...]", usage_of(find_command(first)).text);
-    if (chosen == commands && first && !strpbrk(first, "./") && !path_exists(first))
-        return REFUSE("'%s' is neither a command nor a file; 'kiln --help' lists the commands", first);
+    if (chosen == commands && first && !strpbrk(first, "./") && !path_exists(first) &&
+        !kiln_preset_find_shipped(first))
+        return REFUSE("'%s' is neither a command nor a file; 'kiln --help' lists the commands, and 'kiln "
+                      "presets' the presets",
+                      first);
     if (given->operand_count < chosen->least_operands || given->operand_count > chosen->most_operands)
         return REFUSE("too %s arguments; use %s",
                       given->operand_count < chosen->least_operands ? "few" : "many", usage_of(chosen).text);

@@ -1,5 +1,8 @@
 #include "app/options.h"
 
+#include "app/file_kinds.h"
+#include "kiln/automaton.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +21,7 @@ enum {
 static const struct poptOption every_option[] = {
     VALUE("output", 'o', OPTION_OUTPUT, "OUT", "The picture: name.png, or name.####.png for one a frame"),
     VALUE("size", 0, OPTION_SIZE, "WxH", "The size of the window or picture"),
-    VALUE("seed", 0, OPTION_SEED, "N", "Which world to generate"),
+    VALUE("seed", 0, OPTION_SEED, "N", "Which world to generate, or a preset's seed"),
     VALUE("frames", 0, OPTION_FRAMES, "A-B", "The frames to draw, from 0, both included"),
     VALUE("seconds", 0, OPTION_SECONDS, "S", "How long to run"),
     VALUE("fps", 0, OPTION_FPS, "N", "Frames a second; 30 by default"),
@@ -46,6 +49,36 @@ static bool set_named(settings *all, char *assignment) {
     return settings_set(all, FROM_FLAG, "--set", assignment, equals + 1);
 }
 
+/// A name that only the program knows is never a preset's. `yaw` and its like belong to both.
+static bool may_be_for_preset(const char *assignment) {
+    message name = {0};
+    message_add(&name, "%.*s", (int)strcspn(assignment, "="), assignment);
+    return strchr(assignment, '=') &&
+           (!setting_exists(name.text) || kiln_parameter_find(name.text, &(kiln_parameter){0}) == KILN_OK);
+}
+
+static bool keep_for_preset(options *parsed, const char *assignment) {
+    char **place = parsed->preset_settings;
+    while (*place)
+        place++;
+    if (place == parsed->preset_settings + MAX_PRESET_SETTINGS)
+        return REFUSE("--set can be given up to %d times", MAX_PRESET_SETTINGS);
+    return (*place = strdup(assignment)) || REFUSE("out of memory");
+}
+
+/// Only the operand tells whether there is a preset.
+static bool share_out_settings(options *parsed) {
+    if (!plays_presets(parsed)) {
+        for (char **each = parsed->preset_settings; *each; each++)
+            if (!set_named(&parsed->settings, *each))
+                return false;
+        return true;
+    }
+    message seed = {0};
+    message_add(&seed, "seed=%u", parsed->settings.seed);
+    return !setting_given(&parsed->settings, &parsed->settings.seed) || keep_for_preset(parsed, seed.text);
+}
+
 static bool take_option(options *parsed, option_id id) {
     static const char *const shorthands[OPTION_END] = {[OPTION_SIZE] = "--size",
                                                        [OPTION_SEED] = "--seed",
@@ -56,7 +89,9 @@ static bool take_option(options *parsed, option_id id) {
     parsed->given[id] = true;
     if (shorthands[id])
         return settings_set(&parsed->settings, FROM_FLAG, shorthands[id], shorthands[id] + 2, value);
-    return id != OPTION_SET || set_named(&parsed->settings, value);
+    if (id != OPTION_SET)
+        return true;
+    return may_be_for_preset(value) ? keep_for_preset(parsed, value) : set_named(&parsed->settings, value);
 }
 
 static bool read_frame_numbers(const char *text, frame_range *range) {
@@ -113,12 +148,14 @@ bool options_parse(options *parsed, unsigned taken, int count, const char **argu
         parsed->operands = poptGetArgs(parsed->parser);
     while (parsed->operands[parsed->operand_count])
         parsed->operand_count++;
-    return read_frame_range(parsed);
+    return share_out_settings(parsed) && read_frame_range(parsed);
 }
 
 void options_free(options *parsed) {
     for (size_t i = 0; i < LENGTH(parsed->values); i++)
         free(parsed->values[i]);
+    for (char **each = parsed->preset_settings; *each; each++)
+        free(*each);
     poptFreeContext(parsed->parser);
 }
 

@@ -39,6 +39,10 @@ typedef struct frame_range {
     double fps;
 } frame_range;
 
+enum {
+    MAX_PRESET_SETTINGS = 128
+};
+
 typedef struct options {
     settings settings;     ///< From flags and the environment.
     const char **operands; ///< Ends with NULL.
@@ -46,6 +50,7 @@ typedef struct options {
     char *values[OPTION_END]; ///< The last value of each option that has one; otherwise NULL.
     bool given[OPTION_END];
     frame_range frames;
+    char *preset_settings[MAX_PRESET_SETTINGS + 1]; ///< Each "NAME=VALUE" that is a preset's. Ends with NULL.
     poptContext parser;
     struct poptOption table[OPTION_END];
 } options;

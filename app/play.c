@@ -80,6 +80,7 @@ static bool run_window(client *host, double time_limit) {
     kiln_window_desc desc = {.title = host->title.text,
                              .width = set->size.width,
                              .height = set->size.height,
+                             .display = set->display,
                              .fullscreen = set->fullscreen,
                              .no_vsync = !set->vsync,
                              .render_scale = set->scale,

@@ -30,6 +30,7 @@ typedef struct setting {
 } setting;
 
 const char *const view_mode_names[] = {"shaded", "level", "normals", "steps", NULL};
+static const char *const tier_names[] = {"none", "auto", "floor", "rich", "high", "ultra", NULL};
 const char *const terrain_names[] = {"hills", "flat", "empty", NULL};
 
 enum {
@@ -58,10 +59,19 @@ static const setting table[] = {
     {FIELD(hud), SWITCH, NULL, .help = "Show the HUD"},
     {FIELD(overlay), SWITCH, "off", .help = "Show timings, memory and streaming"},
     {FIELD(fullscreen), SWITCH, "off", .help = "Fill the screen"},
+    {FIELD(display), WHOLE, "0", "Which display to open on; 'kiln info' lists them", .low = 0, .high = 63},
     {FIELD(vsync), SWITCH, "on", .help = "Wait for the display"},
     {FIELD(scale), REAL, NULL, "A fixed share of the window's size to trace at", .low = 0.1, .high = 1},
     {FIELD(sensitivity), REAL, "1", "How fast the mouse and the stick turn", .low = 0.01, .high = 100},
     {FIELD(invert), SWITCH, "off", .help = "Pushing forward looks down"},
+    {FIELD(input), TEXT, NULL, .help = "A sound input for presets to follow, or 'default'"},
+    {FIELD(loop), SWITCH, "on", .help = "Repeat the song in a window"},
+    {FIELD(latency), REAL, "0", "Seconds by which a window holds the music back", .low = -2, .high = 2},
+    {FIELD(bars), WHOLE, NULL, "Bars until the next preset; 0 for never", .low = 0, .high = 100000},
+    {FIELD(crossfade), REAL, "1", "Seconds from one preset to the next", .low = 0, .high = 3600},
+    {FIELD(osc), TEXT, NULL, .help = "A port on this machine, or ADDRESS:PORT, to take OSC on"},
+    {FIELD(tier), CHOICE, "auto", "How much a window may cap a preset", .choices = tier_names},
+    {FIELD(limit_flashes), SWITCH, "on", .help = "Keep a preset's window to three flashes a second"},
     {FIELD(threads), WHOLE, "0", "Worker threads; 0 for one a core", .low = 0, .high = 256},
     {FIELD(device), TEXT, NULL, .help = "Part of the name of the GPU to use"},
     {FIELD(level_size), WHOLE, NULL, "Voxels along a clipmap level, a power of two", .low = 256,
@@ -162,11 +172,20 @@ void settings_init(settings *all) {
             parse_value(&table[i], table[i].initial, all);
 }
 
-bool settings_set(settings *all, setting_source source, const char *where, const char *name,
-                  const char *value) {
+static size_t find_setting(const char *name) {
     size_t index = 0;
     while (index < LENGTH(table) && strcasecmp(table[index].name, name) != 0)
         index++;
+    return index;
+}
+
+bool setting_exists(const char *name) {
+    return find_setting(name) < LENGTH(table);
+}
+
+bool settings_set(settings *all, setting_source source, const char *where, const char *name,
+                  const char *value) {
+    size_t index = find_setting(name);
     if (index == LENGTH(table))
         return REFUSE("%s: there is no setting called '%s'; 'kiln --help' lists them", where, name);
     settings changed = *all;
@@ -207,6 +226,6 @@ void settings_print_help(FILE *out) {
         describe_values(&table[i], &values);
         if (table[i].initial)
             message_add(&values, "; %s by default", table[i].initial);
-        fprintf(out, "  %-12s %s (%s)\n", table[i].name, table[i].help, values.text);
+        fprintf(out, "  %-13s %s (%s)\n", table[i].name, table[i].help, values.text);
     }
 }

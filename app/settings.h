@@ -40,6 +40,10 @@ typedef struct settings {
     int threads, level_size, gpu_memory;
     file_path device, shaders;
     bool validate;
+    int display, bars, tier;
+    double crossfade, latency;
+    bool loop, limit_flashes;
+    file_path input, osc;
     setting_source sources[MAX_SETTINGS];
 } settings;
 
@@ -51,6 +55,8 @@ void settings_init(settings *all);
 /// `where` starts the report of a wrong name or value.
 bool settings_set(settings *all, setting_source source, const char *where, const char *name,
                   const char *value);
+
+bool setting_exists(const char *name);
 
 bool settings_read_environment(settings *all);
 

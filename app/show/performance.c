@@ -1,0 +1,126 @@
+#include "app/show/performance.h"
+
+#include "app/file_kinds.h"
+#include "kiln/post.h"
+
+#include <math.h>
+
+enum {
+    USUAL_BARS = 8
+};
+
+static bool is_song(const char *path) {
+    return path && is_sound_file(path) && !path_is_folder(path);
+}
+
+static bool open_music(performance *live, const char *song) {
+    client *host = live->host;
+    const settings *set = &host->settings;
+    const char *input = host->interactive && !song && *set->input.text ? set->input.text : NULL;
+    kiln_music_desc desc = {
+        .path = song, .input = input, .loop = song && host->interactive && set->loop, .log = report_log};
+    CHECK(kiln_music_open(&desc, &live->music));
+    host->soundtrack = song;
+    host->soundtrack_seconds = kiln_music_describe(live->music).seconds;
+    live->latency = host->interactive ? set->latency : 0;
+    return succeeded(kiln_music_set_latency(live->music, live->latency));
+}
+
+static bool open_presets(performance *live, const char *path) {
+    client *host = live->host;
+    const settings *set = &host->settings;
+    // An audience should not depend on someone pressing a key, unless a VJ has brought a folder.
+    bool attended = host->interactive && path;
+    kiln_show_desc desc = {.path = path,
+                           .settings = (const char *const *)host->given->preset_settings,
+                           .crossfade = set->crossfade,
+                           .bars = setting_given(set, &set->bars) ? set->bars
+                                   : attended                     ? 0
+                                                                  : USUAL_BARS,
+                           .live = host->interactive,
+                           .tier = host->interactive ? (kiln_tier)set->tier : KILN_TIER_NONE};
+    kiln_status status = kiln_show_open(host->engine, &desc, &live->show);
+    host->misused = status == KILN_ERROR_ARGUMENT;
+    if (status == KILN_ERROR_IO && path && path_is_folder(path))
+        return REFUSE("%s; it has no main.lua either, so it is not a game", kiln_error());
+    return succeeded(status);
+}
+
+static bool open_osc(performance *live) {
+    const client *host = live->host;
+    if (!host->interactive || !*host->settings.osc.text)
+        return true;
+    CHECK(kiln_osc_open(host->settings.osc.text, &live->osc));
+    report(KILN_LOG_INFO, "listening for OSC on %s", kiln_osc_address(live->osc));
+    return true;
+}
+
+static bool open_performance(client *host, void *state, const char *path) {
+    performance *live = state;
+    *live = (performance){.host = host, .announced_index = -1};
+    const char *song = host->given->values[OPTION_AUDIO];
+    if (is_song(path) && song) {
+        host->misused = true;
+        return REFUSE("%s and --audio %s are both sounds; give one of them", path, song);
+    }
+    kiln_post post = kiln_post_get(host->engine);
+    post.limit_flashes = host->settings.limit_flashes;
+    CHECK(kiln_post_set(host->engine, &post));
+    return open_presets(live, is_song(path) ? NULL : path) && open_music(live, is_song(path) ? path : song) &&
+           open_osc(live);
+}
+
+/// Times come from the frame's number, so that no rounding adds up.
+static bool play_offline(performance *live, double seconds) {
+    double fps = live->host->given->frames.fps;
+    live->signals = kiln_music_signals(live->music, (live->frames - 1) / fps, live->frames / fps);
+    live->frames++;
+    return succeeded(kiln_show_update(live->show, &live->signals, seconds));
+}
+
+static void announce(performance *live) {
+    kiln_show_info now = kiln_show_describe(live->show);
+    const char *name = kiln_preset_describe(now.preset).name;
+    if (live->host->show_hud && now.reloads != live->announced_reloads)
+        client_notify(live->host, "Reloaded");
+    else if (live->host->show_hud && now.index != live->announced_index && live->frames > 1)
+        client_notify(live->host, "%s  ·  %d of %d", name, now.index + 1, now.count);
+    live->announced_index = now.index;
+    live->announced_reloads = now.reloads;
+}
+
+/// The sound's clock leads. The song starts once the first frame, which builds the automata, is done.
+static bool play_live(performance *live, double longest) {
+    if (live->frames == 0 && !live->host->screen.visible)
+        return true;
+    desk_listen(live);
+    double previous = live->signals.time, now = kiln_music_time(live->music);
+    double seconds = live->frames > 0 ? fmin(fmax(now - previous, 0), longest) : 0;
+    live->signals = kiln_music_signals(live->music, previous, now);
+    CHECK(kiln_show_update(live->show, &live->signals, seconds));
+    if (live->frames++ == 0)
+        CHECK(kiln_music_play(live->music));
+    announce(live);
+    return true;
+}
+
+static bool update_performance(client *host, void *state, double seconds) {
+    const double longest_live_frame = 0.5;
+    return host->interactive ? play_live(state, longest_live_frame) : play_offline(state, seconds);
+}
+
+static bool close_performance(client *host, void *state) {
+    (void)host;
+    performance *live = state;
+    kiln_osc_close(live->osc);
+    kiln_music_close(live->music);
+    kiln_show_close(live->show);
+    return true;
+}
+
+const mode show_mode = {.state_size = sizeof(performance),
+                        .controls = CONTROLS_SHOW,
+                        .open = open_performance,
+                        .update = update_performance,
+                        .hud = draw_show_panels,
+                        .close = close_performance};

@@ -1,0 +1,26 @@
+/// The show mode: presets that follow a song or a live input.
+#ifndef KILN_APP_SHOW_PERFORMANCE_H
+#define KILN_APP_SHOW_PERFORMANCE_H
+
+#include "app/client.h"
+#include "kiln/osc.h"
+#include "kiln/show.h"
+
+typedef struct performance {
+    client *host;
+    kiln_show *show;
+    kiln_music *music;
+    kiln_osc *osc; ///< NULL unless it was asked for.
+    kiln_signals signals;
+    int frames;
+    double latency;
+    int announced_index, announced_reloads; ///< What the notices have told of so far.
+    char last_complaint[256];               ///< A fader sends the same fault many times a second.
+} performance;
+
+/// Acts on the keys and on OSC.
+void desk_listen(performance *live);
+
+bool draw_show_panels(client *host, void *state);
+
+#endif
