@@ -14,7 +14,7 @@ enum {
 
 typedef struct slot {
     int chunks;
-    char path[PATH_MAX + 16];
+    char path[PATH_MAX + 32];
     kiln_world *world;
     double first_save, reopening;
 } slot;
