@@ -337,6 +337,8 @@ static kiln_status play_tracks(kiln_show *show, const kiln_signals *signals, dou
     for (int i = 0; i < track_count(show); i++) {
         track *entry = track_at(show, i);
         if (entry->playing && (entry->weight > 0 || i == show->current)) {
+            // A restart would be a jolt in a picture that is on its way out.
+            entry->preset->restart_armed &= i == show->current;
             TRY(play_track(entry, signals, seconds, &post));
         } else if (entry->playing) {
             entry->playing = false;
