@@ -15,7 +15,7 @@ static const float CRASH_WEIGHT = 1.5F, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 0.
 /// The summed strength of a typical hit.
 static const float TYPICAL_HIT = 20, GREATEST_HIT = 4;
 /// Most music starts with a bar, which decides when the sound does not.
-static const float FROM_THE_START = 0.03F;
+static const float FROM_THE_START = 0.07F;
 static const float SHORT_BAR_COST = 6;
 
 typedef struct stretch {
@@ -90,12 +90,17 @@ kiln_status bars_find(const accent *accents, size_t count, found_beats *beats) {
     uint8_t *before_bar = malloc(beats->count);
     if (!before_bar)
         return FAIL_MEMORY();
-    float scores[METRE] = {0}, evidence[METRE];
+    float scores[METRE] = {0}, evidence[METRE], stresses[2] = {0};
     for (size_t i = 0; i < beats->count; i++) {
         const found_beat *beat = &beats->items[i], *later = &beats->items[MAX(i, 1)];
         bar_evidence(accents, count, beat->moment, later->moment - later[-1].moment, beat->weights, evidence);
+        // Stress counts against that of two beats before, so that a piece may end anywhere in a bar.
+        float earlier = stresses[i % 2];
+        stresses[i % 2] = -evidence[2];
+        evidence[0] -= earlier;
+        evidence[2] += earlier;
         // Against the silence before them, the first beats all sound like changes.
-        if (i < HARMONY_BEATS)
+        if (i < METRE - 1)
             memset(evidence, 0, sizeof evidence);
         evidence[i % METRE] += FROM_THE_START;
         before_bar[i] = (uint8_t)extend_runs(scores, evidence);

@@ -23,7 +23,7 @@ static const float DRIFT_COST = 0.015F, JUMP_COST = 2.5F;
 static const float TIGHTNESS = 500;
 static const double WIDEST_RATIO = 1.5;
 /// A beat at either end is heard if it has this share of the mean beat's punch.
-static const float FAINTEST_BEAT = 0.1F;
+static const float FAINTEST_BEAT = 0.08F;
 
 typedef struct span {
     drum_weights weights;

@@ -18,7 +18,7 @@ enum {
 
 static const double FIT_SECONDS = 1, STALE_SECONDS = 0.5;
 /// How much better a rival tempo, phase or first beat must be to take over.
-static const float RIVAL_TEMPO = 1.12F, RIVAL_PHASE = 1.2F, RIVAL_BAR = 0.3F;
+static const float RIVAL_TEMPO = 1.12F, RIVAL_PHASE = 1.35F, RIVAL_BAR = 0.2F;
 static const float OLDER_BEAT = 0.9F, OLDER_EVIDENCE = 0.95F;
 /// In a break the beat runs on: it is moved only while the comb finds this mean strength.
 static const float WEAKEST_COMB = 0.8F;

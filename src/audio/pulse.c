@@ -8,10 +8,10 @@ static const double MEMORY_SECONDS = 4, MEAN_SECONDS = 1;
 /// The ripple of a steady tone stays below this share of its loudness.
 static const float RIPPLE = 0.004F;
 /// Neither drum is scaled up from less than this share of the other, so a hi-hat is not taken for a snare.
-static const float LEAST_SNARE = 0.7F, LEAST_KICK = 0.3F;
+static const float LEAST_SNARE = 0.5F, LEAST_KICK = 0.3F;
 /// A pulse also fits at half its tempo, so the faster is favoured, though less so towards the top.
-static const double FAVOUR_PER_OCTAVE = 0.19, FAVOUR_CURVE = 0.05, USUAL_PERIOD = 0.5;
-static const float BACKBEAT_WEIGHT = 0.8F, HALVES_WEIGHT = 0.3F;
+static const double FAVOUR_PER_OCTAVE = 0.22, FAVOUR_CURVE = 0.02, USUAL_PERIOD = 0.5;
+static const float BACKBEAT_WEIGHT = 0.9F, HALVES_WEIGHT = 0.6F;
 /// Kicks are played off the beat more often than snares are.
 static const float SNARE_STRENGTH = 1.5F;
 /// Keeps sums out of the slow subnormal range through a silence.
