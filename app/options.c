@@ -19,13 +19,13 @@ enum {
     { name, letter, POPT_ARG_NONE, NULL, id, help, NULL }
 
 static const struct poptOption every_option[] = {
-    VALUE("output", 'o', OPTION_OUTPUT, "OUT", "The picture: name.png, or name.####.png for one a frame"),
+    VALUE("output", 'o', OPTION_OUTPUT, "OUT", "A .png, .mp4, .mov or .y4m file, or name.####.png"),
     VALUE("size", 0, OPTION_SIZE, "WxH", "The size of the window or picture"),
     VALUE("seed", 0, OPTION_SEED, "N", "Which world to generate, or a preset's seed"),
     VALUE("frames", 0, OPTION_FRAMES, "A-B", "The frames to draw, from 0, both included"),
     VALUE("seconds", 0, OPTION_SECONDS, "S", "How long to run"),
     VALUE("fps", 0, OPTION_FPS, "N", "Frames a second; 30 by default"),
-    VALUE("audio", 0, OPTION_AUDIO, "FILE", "The song that a preset follows"),
+    VALUE("audio", 0, OPTION_AUDIO, "FILE", "The song that a preset follows and a video carries"),
     VALUE("set", 0, OPTION_SET, "NAME=VALUE", "Changes a setting"),
     VALUE("config", 0, OPTION_CONFIG, "FILE", "Reads this file instead of ~/.config/kiln/config.ini"),
     VALUE("threads", 0, OPTION_THREADS, "N", "Worker threads; one a core by default"),

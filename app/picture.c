@@ -10,24 +10,35 @@ enum {
     SOFTWARE_SAMPLES = 4
 };
 
-static bool draw_scene(const client *host, kiln_image **image) {
+bool picture_describe(const client *host, kiln_render_desc *desc) {
     kiln_device_info device;
     CHECK(kiln_engine_device(host->engine, &device));
-    kiln_view view = kiln_view_get(host->engine), without_brush = view;
-    without_brush.brush.shape = KILN_BRUSH_NONE;
-    kiln_render_desc desc = {
+    *desc = (kiln_render_desc){
         .width = host->screen.width, .height = host->screen.height, .frames = host->settings.samples};
     // The other views hold data, which averaging would blur.
-    if (desc.frames == 0 && view.mode == KILN_VIEW_SHADED)
-        desc.frames = device.software ? SOFTWARE_SAMPLES : GPU_SAMPLES;
+    if (desc->frames == 0 && kiln_view_get(host->engine).mode == KILN_VIEW_SHADED)
+        desc->frames = device.software ? SOFTWARE_SAMPLES : GPU_SAMPLES;
+    return true;
+}
+
+static bool draw_scene(const client *host, kiln_image **image) {
+    kiln_render_desc desc;
+    if (!picture_describe(host, &desc))
+        return false;
+    kiln_view view = kiln_view_get(host->engine), without_brush = view;
+    without_brush.brush.shape = KILN_BRUSH_NONE;
     CHECK(kiln_view_set(host->engine, host->interactive ? &without_brush : &view));
     bool drawn = succeeded(kiln_render(host->engine, &desc, image));
     return succeeded(kiln_view_set(host->engine, &view)) && drawn;
 }
 
-static bool add_hud(client *host, kiln_image *image) {
+bool picture_list_hud(client *host) {
     host->meter.stats = kiln_engine_stats(host->engine);
-    if (!client_draw_hud(host))
+    return client_draw_hud(host);
+}
+
+static bool add_hud(client *host, kiln_image *image) {
+    if (!picture_list_hud(host))
         return false;
     kiln_hud_draw(host->hud, image);
     return true;

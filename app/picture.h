@@ -3,6 +3,13 @@
 #define KILN_APP_PICTURE_H
 
 #include "app/client.h"
+#include "kiln/render.h"
+
+/// The size and the samples of a still, or of a video's frame.
+bool picture_describe(const client *host, kiln_render_desc *desc);
+
+/// Lists the HUD that belongs in a picture.
+bool picture_list_hud(client *host);
 
 /// Draws the scene at the size of the client's screen. In a window, the HUD and the brush are left out.
 bool picture_save(client *host, const char *path);

@@ -14,6 +14,9 @@ enum {
 /// Writes a line to standard error.
 void report(kiln_log_level level, const char *format, ...) PRINTF_LIKE(2);
 
+/// On a terminal, shows a line that the next status or report replaces.
+void report_status(const char *text);
+
 /// A kiln_log_fn. `user` is NULL, or an atomic_int that counts the errors.
 void report_log(void *user, kiln_log_level level, const char *text);
 

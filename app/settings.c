@@ -1,6 +1,7 @@
 #include "app/settings.h"
 
 #include "kiln/render.h"
+#include "kiln/video.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -56,6 +57,7 @@ static const setting table[] = {
     {FIELD(autosave), REAL, "5", "Seconds between saves", .low = 0.1, .high = 3600},
     {FIELD(size), SIZE, NULL, "Of the window or picture", .low = 1, .high = KILN_MAX_IMAGE_SIDE},
     {FIELD(samples), WHOLE, NULL, "Frames averaged for a picture", .low = 1, .high = KILN_MAX_RENDER_FRAMES},
+    {FIELD(crf), WHOLE, "18", "The quality of an .mp4; less is better", .low = 1, .high = KILN_MAX_CRF},
     {FIELD(hud), SWITCH, NULL, .help = "Show the HUD"},
     {FIELD(overlay), SWITCH, "off", .help = "Show timings, memory and streaming"},
     {FIELD(fullscreen), SWITCH, "off", .help = "Fill the screen"},

@@ -33,7 +33,7 @@ typedef struct settings {
     bool save;
     double autosave;
     picture_size size;
-    int samples;
+    int samples, crf;
     bool hud, overlay, fullscreen, vsync;
     double scale, sensitivity;
     bool invert;

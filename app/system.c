@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 bool path_format(file_path *path, const char *format, ...) {
@@ -71,6 +72,17 @@ void quieten_drivers(void) {
     // Mesa's layer for ordering GPUs looks for a Wayland desktop, and complains where there can be none.
     if (!getenv("XDG_RUNTIME_DIR"))
         setenv("NODEVICE_SELECT", "1", 0);
+}
+
+bool errors_go_to_terminal(void) {
+    const char *kind = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+double steady_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static volatile sig_atomic_t stop_signal;

@@ -39,6 +39,11 @@ bool find_shader_sources(file_path *folder);
 /// thread starts.
 void quieten_drivers(void);
 
+bool errors_go_to_terminal(void);
+
+/// For showing progress. No result may depend on it.
+double steady_seconds(void);
+
 /// From now on, Ctrl-C and its like set stop_requested(). A second one ends the program at once.
 void catch_stop_requests(void);
 bool stop_requested(void);

@@ -4,6 +4,7 @@
 
 #include "kiln/automaton.h"
 #include "kiln/base.h"
+#include "kiln/capture.h"
 #include "kiln/character.h"
 #include "kiln/engine.h"
 #include "kiln/entity.h"
@@ -23,6 +24,7 @@
 #include "kiln/show.h"
 #include "kiln/sound.h"
 #include "kiln/terrain.h"
+#include "kiln/video.h"
 #include "kiln/window.h"
 #include "kiln/world.h"
 

@@ -70,7 +70,7 @@ static kiln_status open_with_ffmpeg(reader *source, const char *path, double sta
                                "au",
                                "pipe:1",
                                NULL};
-    TRY(process_start(arguments, PIPE_FROM_PROCESS, &source->ffmpeg));
+    TRY(process_start(arguments, &source->ffmpeg));
     SF_INFO about = {0};
     source->decoder = sf_open_fd(source->ffmpeg.pipe, SFM_READ, &about, false);
     if (source->decoder)
@@ -153,10 +153,7 @@ kiln_status reader_next(reader *source) {
 void reader_close(reader *source) {
     if (source->decoder)
         sf_close(source->decoder);
-    if (source->ffmpeg.id) {
-        process_kill(&source->ffmpeg);
-        process_finish(&source->ffmpeg, (char[COMPLAINT_SIZE]){0}, COMPLAINT_SIZE);
-    }
+    process_abandon(&source->ffmpeg);
     if (source->file)
         fclose(source->file);
     source->decoder = NULL;

@@ -17,13 +17,15 @@ enum {
     PIPE_BYTES = 1 << 20
 };
 
-static int spawn(const char *const *arguments, process_pipe direction, int far_end, process *started) {
-    bool feeds = direction == PIPE_TO_PROCESS;
+static int spawn(const char *const *arguments, int far_end, int output, process *started) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, far_end, feeds ? STDIN_FILENO : STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output < 0 ? far_end : output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, started->complaints, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, feeds ? STDOUT_FILENO : STDIN_FILENO, "/dev/null", O_RDWR, 0);
+    if (output < 0)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    else
+        posix_spawn_file_actions_adddup2(&actions, far_end, STDIN_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -34,14 +36,18 @@ static int spawn(const char *const *arguments, process_pipe direction, int far_e
     return error;
 }
 
-kiln_status process_start(const char *const *arguments, process_pipe direction, process *started) {
-    int ends[2] = {-1, -1}, ours = direction == PIPE_TO_PROCESS;
+kiln_status process_start(const char *const *arguments, process *started) {
+    return process_start_fed(arguments, -1, started);
+}
+
+kiln_status process_start_fed(const char *const *arguments, int output, process *started) {
+    int ends[2] = {-1, -1}, ours = output >= 0;
     *started = (process){.complaints = memfd_create("complaints", MFD_CLOEXEC)};
     int error = started->complaints < 0 || pipe2(ends, O_CLOEXEC) != 0 ? errno : 0;
     if (error == 0) {
         started->pipe = ends[ours];
         fcntl(started->pipe, F_SETPIPE_SZ, PIPE_BYTES);
-        error = spawn(arguments, direction, ends[!ours], started);
+        error = spawn(arguments, ends[!ours], output, started);
         close(ends[!ours]);
     }
     if (error == 0)
@@ -62,8 +68,12 @@ bool process_write(const process *running, const void *bytes, size_t size) {
     sigemptyset(&broken_pipe);
     sigaddset(&broken_pipe, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
+    return descriptor_write(running->pipe, bytes, size);
+}
+
+bool descriptor_write(int file, const void *bytes, size_t size) {
     for (size_t sent = 0; sent < size;) {
-        ssize_t count = TEMP_FAILURE_RETRY(write(running->pipe, (const char *)bytes + sent, size - sent));
+        ssize_t count = TEMP_FAILURE_RETRY(write(file, (const char *)bytes + sent, size - sent));
         if (count < 0)
             return false;
         sent += (size_t)count;
@@ -103,6 +113,10 @@ bool process_finish(process *running, char *complaints, size_t size) {
     return result == 0;
 }
 
-void process_kill(const process *running) {
+void process_abandon(process *running) {
+    if (!running->id)
+        return;
     kill(-running->id, SIGKILL);
+    char unread[1];
+    process_finish(running, unread, sizeof unread);
 }

@@ -11,14 +11,17 @@ typedef struct process {
     int complaints; ///< A file that takes its standard error.
 } process;
 
-typedef enum process_pipe {
-    PIPE_FROM_PROCESS,
-    PIPE_TO_PROCESS
-} process_pipe;
+/// `arguments` starts with a name to look for on the PATH and ends with NULL. The pipe carries its standard
+/// output. It does not hear the terminal's Ctrl-C, so that its owner decides how it ends.
+kiln_status process_start(const char *const *arguments, process *started);
 
-/// `arguments` starts with a name to look for on the PATH and ends with NULL. The process does not hear the
-/// terminal's Ctrl-C, so that its owner decides how it ends.
-kiln_status process_start(const char *const *arguments, process_pipe direction, process *started);
+/// The same, but the pipe is its standard input, and it can open the file `output` as PROCESS_OUTPUT_PATH.
+kiln_status process_start_fed(const char *const *arguments, int output, process *started);
+
+#define PROCESS_OUTPUT_PATH "/dev/fd/1"
+
+/// Writes all of it, or sets errno.
+bool descriptor_write(int file, const void *bytes, size_t size);
 
 /// False if the process has stopped reading. Leaves SIGPIPE blocked, so call it on a thread of your own.
 bool process_write(const process *running, const void *bytes, size_t size);
@@ -27,7 +30,7 @@ bool process_write(const process *running, const void *bytes, size_t size);
 /// else how it ended.
 bool process_finish(process *running, char *complaints, size_t size);
 
-/// Ends it at once. It may be called while another thread uses the pipe, and process_finish() must follow.
-void process_kill(const process *running);
+/// Ends it at once, if there is one.
+void process_abandon(process *running);
 
 #endif

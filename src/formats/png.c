@@ -1,3 +1,5 @@
+#include "formats/png.h"
+
 #include "base/platform.h"
 #include "base/status.h"
 #include "formats/path.h"
@@ -11,9 +13,9 @@ enum {
     PERCEPTUAL_INTENT = 0
 };
 
-static int encode(spng_ctx *encoder, const kiln_image *image) {
-    struct spng_ihdr header = {.width = (uint32_t)image->width,
-                               .height = (uint32_t)image->height,
+static int encode(spng_ctx *encoder, const uint8_t *pixels, int width, int height) {
+    struct spng_ihdr header = {.width = (uint32_t)width,
+                               .height = (uint32_t)height,
                                .bit_depth = 8,
                                .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
     spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
@@ -23,20 +25,17 @@ static int encode(spng_ctx *encoder, const kiln_image *image) {
     if (!error)
         error = spng_set_srgb(encoder, PERCEPTUAL_INTENT);
     if (!error)
-        error = spng_encode_image(encoder, image->srgb, (size_t)header.width * header.height * 4,
-                                  SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+        error = spng_encode_image(encoder, pixels, (size_t)header.width * header.height * 4, SPNG_FMT_PNG,
+                                  SPNG_ENCODE_FINALIZE);
     return error;
 }
 
-kiln_status kiln_image_save(const kiln_image *image, const char *path) {
-    TRY(check_extension(path, ".png"));
-    if (!image || !image->srgb || image->width <= 0 || image->height <= 0)
-        return FAIL(KILN_ERROR_ARGUMENT, "%s: the image has no pixels", path);
+kiln_status png_write(const char *path, const uint8_t *pixels, int width, int height) {
     spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
     if (!encoder)
         return FAIL_MEMORY();
     size_t size = 0;
-    int error = encode(encoder, image);
+    int error = encode(encoder, pixels, width, height);
     void *bytes = error ? NULL : spng_get_png_buffer(encoder, &size, &error);
     spng_ctx_free(encoder);
     if (!bytes)
@@ -45,6 +44,13 @@ kiln_status kiln_image_save(const kiln_image *image, const char *path) {
     kiln_status status = file_write(path, bytes, size);
     free(bytes);
     return status;
+}
+
+kiln_status kiln_image_save(const kiln_image *image, const char *path) {
+    TRY(check_extension(path, ".png"));
+    if (!image || !image->srgb || image->width <= 0 || image->height <= 0)
+        return FAIL(KILN_ERROR_ARGUMENT, "%s: the image has no pixels", path);
+    return png_write(path, image->srgb, image->width, image->height);
 }
 
 void kiln_image_destroy(kiln_image *image) {

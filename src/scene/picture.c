@@ -1,9 +1,11 @@
+#include "scene/picture.h"
+
 #include "base/status.h"
 #include "scene/stage.h"
 
 #include <stdlib.h>
 
-static kiln_status check_desc(const kiln_render_desc *desc) {
+kiln_status picture_check(const kiln_render_desc *desc) {
     if (desc->width < 1 || desc->height < 1 || desc->width > KILN_MAX_IMAGE_SIDE ||
         desc->height > KILN_MAX_IMAGE_SIDE)
         return FAIL(KILN_ERROR_ARGUMENT, "the picture is %dx%d; width and height run from 1 to %d",
@@ -13,7 +15,7 @@ static kiln_status check_desc(const kiln_render_desc *desc) {
     return KILN_OK;
 }
 
-static kiln_status draw_frames(kiln_engine *engine, const kiln_render_desc *desc) {
+kiln_status picture_draw(kiln_engine *engine, const kiln_render_desc *desc) {
     stage *shown = engine->stage;
     TRY(stage_update(engine, desc->height, true));
     for (int frame = 0; frame < MAX(desc->frames, 1); frame++) {
@@ -38,9 +40,9 @@ static kiln_status read_image(stage *shown, kiln_image *image) {
 
 kiln_status kiln_render(kiln_engine *engine, const kiln_render_desc *desc, kiln_image **image) {
     *image = NULL;
-    TRY(check_desc(desc));
+    TRY(picture_check(desc));
     TRY(stage_open(engine));
-    TRY(stage_submit(engine, draw_frames(engine, desc)));
+    TRY(stage_submit(engine, picture_draw(engine, desc)));
     kiln_image *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();

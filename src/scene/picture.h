@@ -1,0 +1,12 @@
+/// An offline frame, as kiln_render() and captures both draw it.
+#ifndef KILN_SCENE_PICTURE_H
+#define KILN_SCENE_PICTURE_H
+
+#include "kiln/render.h"
+
+kiln_status picture_check(const kiln_render_desc *desc);
+
+/// Records the frame up to its developed pixels. The stage must be open.
+kiln_status picture_draw(kiln_engine *engine, const kiln_render_desc *desc);
+
+#endif
