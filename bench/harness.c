@@ -7,15 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const bench_group bench_audio;
 extern const bench_group bench_edit;
 extern const bench_group bench_query;
 extern const bench_group bench_save;
 extern const bench_group bench_start;
 extern const bench_group bench_trace;
+extern const bench_group bench_video;
 extern const bench_group bench_world;
 
 static const bench_group *const groups[] = {
-    &bench_start, &bench_trace, &bench_world, &bench_edit, &bench_query, &bench_save,
+    &bench_start, &bench_trace, &bench_world, &bench_edit,
+    &bench_query, &bench_save,  &bench_audio, &bench_video,
 };
 
 static bool selects(const char *given, const char *name) {
@@ -94,6 +97,22 @@ kiln_status bench_open_gpu(bench *session, int level_size, kiln_engine **engine)
     if (status != KILN_OK)
         kiln_engine_destroy(*engine);
     return status;
+}
+
+kiln_status scratch_open(scratch_file *file, const char *name) {
+    const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    if (snprintf(file->folder, sizeof file->folder, "%s/kiln-bench-XXXXXX", parent) >=
+            (int)sizeof file->folder ||
+        !mkdtemp(file->folder))
+        return FAIL(KILN_ERROR_IO, "%s: cannot make a folder in it; set TMPDIR to one that may be written",
+                    parent);
+    snprintf(file->path, sizeof file->path, "%s/%.60s", file->folder, name);
+    return KILN_OK;
+}
+
+void scratch_close(const scratch_file *file) {
+    remove(file->path);
+    remove(file->folder);
 }
 
 static int compare_values(const void *left, const void *right) {

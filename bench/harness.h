@@ -43,6 +43,14 @@ void bench_report(bench *session, const bench_result *result);
 /// An engine with the command line's threads and device, and an open GPU. `level_size` may be 0.
 kiln_status bench_open_gpu(bench *session, int level_size, kiln_engine **engine);
 
+/// The path for a file, in a folder of its own.
+typedef struct scratch_file {
+    char folder[1024], path[1024 + 64];
+} scratch_file;
+
+kiln_status scratch_open(scratch_file *file, const char *name);
+void scratch_close(const scratch_file *file);
+
 /// Sorts the values.
 double median(double *values, size_t count);
 

@@ -86,22 +86,18 @@ static kiln_status measure(bench *session, kiln_engine *engine, slot slots[2]) {
 }
 
 static kiln_status run(bench *session) {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s/kiln-bench-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    if (!mkdtemp(folder))
-        return FAIL(KILN_ERROR_IO, "%s: cannot make the folder; set TMPDIR to one that may be written",
-                    folder);
+    scratch_file first;
+    TRY(scratch_open(&first, "0.kiln"));
     slot slots[2] = {{.chunks = SMALL}, {.chunks = LARGE}};
     for (int i = 0; i < 2; i++)
-        snprintf(slots[i].path, sizeof slots[i].path, "%s/%d.kiln", folder, i);
+        snprintf(slots[i].path, sizeof slots[i].path, "%s/%d.kiln", first.folder, i);
     kiln_engine *engine;
     kiln_status status = kiln_engine_create(&session->options->engine, &engine);
     if (status == KILN_OK)
         status = measure(session, engine, slots);
     kiln_engine_destroy(engine);
-    remove(slots[0].path);
     remove(slots[1].path);
-    remove(folder);
+    scratch_close(&first);
     return status;
 }
 

@@ -11,7 +11,7 @@ enum {
     HIT_REACH = 4, ///< The moments either side of a beat over which a drum's rise is spread.
 };
 
-static const float CRASH_WEIGHT = 1.5F, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 0.5F;
+static const float CRASH_WEIGHT = 2.5F, HARMONY_WEIGHT = 3, BACKBEAT_WEIGHT = 0.5F;
 /// The summed strength of a typical hit.
 static const float TYPICAL_HIT = 20, GREATEST_HIT = 4;
 /// Most music starts with a bar, which decides when the sound does not.

@@ -83,6 +83,7 @@ void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
     float ks = weights.kick * weights.snare;
     float whole = kk * felt->kick_kick[0] + ss * felt->snare_snare[0] + ks * MAX(felt->kick_snare[0], 0) +
                   (kk + ss) * noise_floor(felt);
+    float sum = 0;
     for (int step = 0; step < TEMPO_STEPS; step++) {
         double period = tempo_step_period(step), lag = period * felt->rate;
         comb kick = comb_at(felt->kick_kick, lag, kk / whole);
@@ -98,7 +99,11 @@ void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
         double octaves = log2(USUAL_PERIOD / period);
         fits[step] = (fit + BACKBEAT_WEIGHT * MAX(backbeat, 0) - HALVES_WEIGHT * MAX(halves, 0)) *
                      (float)exp(octaves * (FAVOUR_PER_OCTAVE - FAVOUR_CURVE * octaves));
+        sum += fits[step];
     }
+    // A swell fits every tempo alike.
+    for (int step = 0; step < TEMPO_STEPS; step++)
+        fits[step] -= sum / TEMPO_STEPS;
 }
 
 double tempo_step_period(int step) {

@@ -17,14 +17,23 @@ static const char *const h264[] = {
     "256k", "-movflags", "+faststart+write_colr",   "-f",   "mp4",  NULL};
 /// Left to itself, ffmpeg would convert with the matrix of standard-definition television.
 static const char *const prores[] = {
-    "-vf",        "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int",
-    "-pix_fmt",   "yuva444p10le",
-    "-c:v",       "prores_ks",
-    "-profile:v", "4444",
-    "-vendor",    "apl0",
-    "-c:a",       "pcm_s24le",
-    "-movflags",  "+write_colr",
-    "-f",         "mov",
+    "-vf",
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709",
+    "-pix_fmt",
+    "yuva444p10le",
+    "-c:v",
+    "prores_ks",
+    "-profile:v",
+    "4444",
+    "-vendor",
+    "apl0",
+    "-c:a",
+    "pcm_s24le",
+    "-movflags",
+    "+write_colr",
+    "-f",
+    "mov",
     NULL};
 
 static const movie_format formats[] = {

@@ -25,9 +25,9 @@ bool is_sequence(const char *pattern) {
 static kiln_status name_frame(const sequence *pictures, int64_t index, frame_paths *paths) {
     const char *pattern = pictures->pattern, *extension = strrchr(pattern, '.');
     int digits = count_digits(pattern, extension);
-    // A name that is cut short here is too long for path_aside().
-    snprintf(paths->final, PATH_SIZE, "%.*s%0*" PRId64 "%s", (int)(extension - pattern) - digits, pattern,
-             digits, pictures->first_frame + index, extension);
+    if (snprintf(paths->final, PATH_SIZE, "%.*s%0*" PRId64 "%s", (int)(extension - pattern) - digits, pattern,
+                 digits, pictures->first_frame + index, extension) >= PATH_SIZE)
+        return FAIL(KILN_ERROR_LIMIT, "%.200s: the path is too long", pattern);
     return path_aside(paths->final, paths->aside);
 }
 

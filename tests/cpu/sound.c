@@ -210,7 +210,7 @@ TEST(a_cut_file_is_refused) {
 TEST(wrong_sounds_and_voices_are_refused) {
     kiln_sound *sound;
     assert_fails(kiln_sound_load(scratch_path("absent.wav"), &sound), KILN_ERROR_IO, "absent.wav");
-    assert_fails(kiln_sound_load(__FILE__, &sound), KILN_ERROR_FORMAT, "is not sound");
+    assert_fails(kiln_sound_load(KILN_SOURCE "/LICENSE", &sound), KILN_ERROR_FORMAT, "is not sound");
     assert_fails(kiln_sound_create(&(kiln_sound_info){0, 1, 1}, source, &sound), KILN_ERROR_ARGUMENT, "rate");
     assert_fails(kiln_sound_create(&(kiln_sound_info){RATE, 1, SIZE_MAX}, source, &sound), KILN_ERROR_LIMIT,
                  "long");

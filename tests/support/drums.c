@@ -15,9 +15,9 @@ const drum_pattern drum_patterns[DRUM_PATTERNS] = {
      .marks_bars = true},
     {"pop", "x.......x.x.....", "....x.......x...", "x.x.x.x.x.x.x.x.", .bass_line = true,
      .marks_bars = true},
-    {"plain", "x.......x.......", "....x.......x..."},
-    {"disco", "x...x...x...x...", "....x.......x...", "x.x.x.x.x.x.x.x."},
-    {"offbeat", "x...x...x...x...", NULL, "..X...X...X...X."},
+    {"plain", "x.......x.......", .snare = "....x.......x..."},
+    {"disco", "x...x...x...x...", "....x.......x...", .hat = "x.x.x.x.x.x.x.x."},
+    {"offbeat", "x...x...x...x...", .hat = "..X...X...X...X."},
     {"metronome", .click = "X...x...x...x..."},
 };
 
