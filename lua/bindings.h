@@ -2,6 +2,7 @@
 #ifndef KILN_LUA_BINDINGS_H
 #define KILN_LUA_BINDINGS_H
 
+#include "kiln/preset.h"
 #include "lua/objects.h"
 #include "lua/replay.h"
 
@@ -15,9 +16,11 @@ void bind_image(lua_State *lua);
 void bind_input(lua_State *lua);
 void bind_material(lua_State *lua);
 void bind_model(lua_State *lua);
+void bind_preset(lua_State *lua);
 void bind_query(lua_State *lua);
 void bind_render(lua_State *lua);
 void bind_save(lua_State *lua);
+void bind_show(lua_State *lua);
 void bind_sound(lua_State *lua);
 void bind_window(lua_State *lua);
 void bind_world(lua_State *lua);
@@ -105,6 +108,19 @@ model_object *to_model(lua_State *lua, int index);
 
 /// Changes the palette of a model by the table at `index`, from entries to materials.
 kiln_palette check_palette(lua_State *lua, int index, const kiln_model *model);
+
+enum {
+    MAX_SCRIPT_SETTINGS = 64
+};
+
+/// Takes a list, or 0 for none. The strings are left on the stack.
+void check_preset_settings(lua_State *lua, int index, const char *settings[MAX_SCRIPT_SETTINGS + 1]);
+
+/// Returns an expression, or NULL for a number.
+const char *check_override(lua_State *lua, int index, double *value);
+
+/// Takes nil or a table, in which what is missing is 0.
+kiln_signals check_signals(lua_State *lua, int index);
 
 /// Writes a model as a .vox file, and pushes the report.
 int save_model(lua_State *lua, int model_index, int path_index);

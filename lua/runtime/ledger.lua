@@ -144,6 +144,14 @@ function entity.find(name)
 end
 -- luacheck: pop
 
+local shows = { exists = native.is_alive, remove = function(show) show:destroy() end }
+local new_show = kiln.show
+
+function kiln.show(options)
+    local key = "show " .. data.encode(options or {}, "options")
+    return ledger.claim(key) or ledger.note(shows, key, new_show(options))
+end
+
 local voices = { exists = function(voice) return voice:playing() end, remove = function(voice) voice:stop() end }
 local play = native.sound_methods.play
 
