@@ -17,6 +17,7 @@ void bind_input(lua_State *lua);
 void bind_material(lua_State *lua);
 void bind_model(lua_State *lua);
 void bind_preset(lua_State *lua);
+void bind_music(lua_State *lua);
 void bind_query(lua_State *lua);
 void bind_render(lua_State *lua);
 void bind_save(lua_State *lua);

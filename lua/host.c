@@ -36,9 +36,9 @@ void script_report(script *self, const char *format, ...) {
 
 static void bind_all(lua_State *lua) {
     static void (*const binders[])(lua_State *) = {
-        bind_buffer, bind_character, bind_engine, bind_entity, bind_hud,   bind_image,
-        bind_input,  bind_material,  bind_model,  bind_preset, bind_query, bind_render,
-        bind_save,   bind_show,      bind_sound,  bind_window, bind_world};
+        bind_buffer, bind_character, bind_engine, bind_entity, bind_hud,    bind_image,
+        bind_input,  bind_material,  bind_model,  bind_music,  bind_preset, bind_query,
+        bind_render, bind_save,      bind_show,   bind_sound,  bind_window, bind_world};
     lua_newtable(lua);
     for (size_t i = 0; i < LENGTH(binders); i++)
         binders[i](lua);
@@ -188,6 +188,7 @@ void script_update(script *self, const script_frame *frame) {
         hud_clear(self);
     self->has_updated = true;
     self->frame = *frame;
+    self->elapsed += frame->seconds;
     if (!frame->window)
         kiln_input_update(self->desc.input);
     kiln_hud_begin(self->ruler, frame->screen.width, frame->screen.height);

@@ -41,6 +41,7 @@ struct script {
     int runtime; ///< The registry's reference to the functions of runtime/main.lua.
 
     script_frame frame;
+    double elapsed; ///< Over all frames so far.
     bool has_updated;
     bool closing; ///< Only finalisers still run.
     double since_autosave;

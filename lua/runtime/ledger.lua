@@ -152,6 +152,15 @@ function kiln.show(options)
     return ledger.claim(key) or ledger.note(shows, key, new_show(options))
 end
 
+-- A reload leaves the song playing, and does not analyse it again.
+local songs = { exists = native.is_alive, remove = function(music) music:destroy() end }
+local open_music = kiln.music
+
+function kiln.music(source)
+    local key = "music " .. data.encode({ source }, "source")
+    return ledger.claim(key) or ledger.note(songs, key, open_music(source))
+end
+
 local voices = { exists = function(voice) return voice:playing() end, remove = function(voice) voice:stop() end }
 local play = native.sound_methods.play
 

@@ -59,7 +59,8 @@ void bar_evidence(const accent *accents, size_t count, size_t at, size_t period,
     stretch later = sum_accents(accents, count, beat, beat + HARMONY_BEATS * length);
     float kick = hit.kick * weights.kick / TYPICAL_HIT, snare = hit.snare * weights.snare / TYPICAL_HIT;
     // A snare is loud and bright too, so stress tells only the first beat from the third.
-    float stress = MIN(kick + snare, GREATEST_HIT) + CRASH_WEIGHT * contrast(after.sizzle, before.sizzle);
+    float stress =
+        MIN(kick + snare, GREATEST_HIT) + CRASH_WEIGHT * MAX(contrast(after.sizzle, before.sizzle), 0);
     evidence[0] = stress / 2 + HARMONY_WEIGHT * harmony_change(&earlier, &later);
     evidence[2] = -stress / 2;
     evidence[1] = evidence[3] = BACKBEAT_WEIGHT * contrast(snare, kick);

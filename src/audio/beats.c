@@ -79,7 +79,7 @@ static bool follow_tempo(const piece *music) {
         music->spans[i].weights = pulse_weights(&felt);
         extend_courses(scores, fits, &music->spans[i]);
         sounding += loudest > 0;
-        pulsing += loudest > 0 && fits[best_step(scores)] > WEAKEST_PULSE;
+        pulsing += loudest > 0 && pulse_is_clear(&felt, fits[best_step(scores)]);
     }
     int step = best_step(scores);
     for (size_t i = music->span_count; i-- > 0; step = music->spans[i].came_from[step])

@@ -81,7 +81,7 @@ static bool review_tempo(follower *live) {
     for (int step = 0; step < TEMPO_STEPS; step++)
         live->fits[step] += (fits[step] - live->fits[step]) * share;
     int best = best_between(live->fits, 0, TEMPO_STEPS);
-    if (live->fits[best] < WEAKEST_PULSE)
+    if (!pulse_is_clear(&live->felt, live->fits[best]))
         return false;
     int near = best_between(live->fits, live->step - DRIFT_STEPS, live->step + DRIFT_STEPS);
     live->step = live->step < 0 || live->fits[best] > live->fits[near] * RIVAL_TEMPO ? best : near;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const double MEMORY_SECONDS = 4, MEAN_SECONDS = 1;
+static const float WEAKEST_PULSE = 0.15F;
 /// The ripple of a steady tone stays below this share of its loudness.
 static const float RIPPLE = 0.004F;
 /// Neither drum is scaled up from less than this share of the other, so a hi-hat is not taken for a snare.
@@ -36,6 +37,7 @@ void pulse_hear(pulse *felt, const accent *heard) {
     felt->latest[1] = felt->latest[0];
     felt->latest[0] = *heard;
     float kept = 1 - 1 / remembered_moments(felt), kick = felt->kicks[0], snare = felt->snares[0];
+    felt->filled = 1 - (1 - felt->filled) * kept;
     felt->loudness = felt->loudness * kept + heard->loudness * heard->loudness + TRACE;
     for (int lag = 0; lag < PULSE_LAGS; lag++) {
         felt->kick_kick[lag] = felt->kick_kick[lag] * kept + kick * felt->kicks[lag];
@@ -43,6 +45,10 @@ void pulse_hear(pulse *felt, const accent *heard) {
         felt->kick_snare[lag] =
             felt->kick_snare[lag] * kept + kick * felt->snares[lag] + snare * felt->kicks[lag];
     }
+}
+
+bool pulse_is_clear(const pulse *felt, float fit) {
+    return fit * felt->filled > WEAKEST_PULSE;
 }
 
 static float noise_floor(const pulse *felt) {

@@ -10,9 +10,6 @@ enum {
     PULSE_LAGS = 544,
 };
 
-/// A fit below this is no better than noise gives.
-static const float WEAKEST_PULSE = 0.15F;
-
 /// A strength peaks this many moments before the sound that causes it is at a window's centre.
 static const double ACCENT_LEAD = 0.15;
 
@@ -20,6 +17,7 @@ typedef struct pulse {
     double rate; ///< Of moments.
     accent latest[2];
     float mean_kick, mean_snare;
+    float filled;                                ///< How much of its memory, from 0 to 1.
     float loudness;                              ///< Squared, and summed like the correlations.
     float kicks[PULSE_LAGS], snares[PULSE_LAGS]; ///< Newest first.
     float kick_kick[PULSE_LAGS], snare_snare[PULSE_LAGS], kick_snare[PULSE_LAGS];
@@ -34,6 +32,9 @@ void pulse_hear(pulse *felt, const accent *heard);
 
 /// About 1 for a strict pulse at the level that a listener would tap, and 0 for none.
 void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]);
+
+/// Whether a fit is better than noise would give.
+bool pulse_is_clear(const pulse *felt, float fit);
 
 /// With these, the root mean square of recent weighted rises is about 1.
 drum_weights pulse_weights(const pulse *felt);

@@ -3,10 +3,8 @@
 
 #include <signal.h>
 
-/// A walk over flat ground, so that every frame differs.
-#define RENDER \
-    "kiln render --size 33x19 --set terrain=flat --set level_size=256 --set levels=1 --set samples=1 " \
-    "--set autowalk=on --set pitch=-0.5 --set validate=off "
+#define RENDER "kiln render corner.lua --size 33x19 --set samples=1 --set validate=off "
+#define RENDER_PRESET "kiln render cube.toml --size 33x19 --set samples=1 --audio=-a:song.wav --fps 29.97 "
 
 enum {
     RATE = 48000
@@ -19,6 +17,16 @@ static int set_up(void **state) {
     for (size_t i = 0; i < sizeof ramp / sizeof *ramp; i++)
         ramp[i] = (float)i / RATE;
     assert_runs("mv %s ./-a:song.wav", write_wav("ramp.wav", ramp, sizeof ramp / sizeof *ramp, RATE, 1));
+    write_text("corner.lua",
+               "kiln.sky:set{ hidden = true }\n"
+               "function kiln.draw()\n"
+               "  local width, height = kiln.hud:size()\n"
+               "  kiln.hud:rect{ x = width / 2, y = height / 2, width = width, height = height,\n"
+               "                 color = { kiln.time() * 5 % 1, 1, 0 } }\n"
+               "end\n");
+    write_text("cube.toml", "system = 'voxel'\n[voxel]\ngrid = 16\nrules = ['coral']\n[params]\n"
+                            "step_rate = 20\nyaw = 'time + bar_phase'\nbrightness = '1 + bass'\n"
+                            "[smoothing]\nyaw = 0.2\n");
     return 0;
 }
 
@@ -51,9 +59,9 @@ TEST(a_piece_has_its_own_frames_and_sound) {
 }
 
 TEST(pieces_drawn_by_gnu_parallel_equal_the_whole) {
-    assert_runs(RENDER "--seconds 0.4 --fps 29.97 -o whole.y4m");
+    assert_runs(RENDER_PRESET "--seconds 0.4 -o whole.y4m");
     assert_string_equal(probe("whole.y4m", "r_frame_rate"), "30000/1001\n");
-    assert_runs("parallel " RENDER "--fps 29.97 --frames {} -o piece{#}.y4m ::: 0-4 5 6-11");
+    assert_runs("parallel " RENDER_PRESET "--frames {} -o piece{#}.y4m ::: 0-4 5-11");
     assert_runs("printf 'file %%s\\n' piece?.y4m > pieces.txt && ffmpeg -f concat -i pieces.txt -f rawvideo "
                 "joined.raw && ffmpeg -i whole.y4m -f rawvideo whole.raw -f framemd5 sums.txt && "
                 "cmp joined.raw whole.raw");
@@ -65,6 +73,7 @@ TEST(numbered_pictures_equal_stills_and_replace_old_ones) {
                 "--frames 98-100 -o 'shots/a.###.png' && " RENDER
                 "--frames 99 -o still.png && cmp still.png shots/a.099.png");
     assert_string_equal(assert_runs("ls -A shots")->out, "a.098.png\na.099.png\na.100.png\n");
+    assert_exits(1, "", "cmp still.png shots/a.098.png");
 }
 
 TEST(with_no_length_a_video_lasts_ten_seconds_and_a_terminal_sees_progress) {

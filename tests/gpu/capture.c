@@ -139,7 +139,8 @@ TEST(colours_survive_each_format) {
     list_bars(48, 32);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         kiln_video *video;
-        assert_ok(kiln_video_open(engine, &(kiln_video_desc){paths[i], {.width = 48, .height = 32}}, &video));
+        assert_ok(kiln_video_open(
+            engine, &(kiln_video_desc){paths[i], .picture = {.width = 48, .height = 32}}, &video));
         assert_ok(kiln_video_add(video, hud));
         assert_ok(kiln_video_finish(video));
         assert_fails(kiln_video_add(video, hud), KILN_ERROR_ARGUMENT, "finished");
@@ -171,16 +172,16 @@ TEST(a_failing_callback_ends_the_capture) {
 TEST(wrong_videos_are_refused) {
     const kiln_render_desc small = {.width = 8, .height = 8};
     kiln_video *video;
-    assert_fails(kiln_video_open(engine, &(kiln_video_desc){"a.png", small}, &video), KILN_ERROR_ARGUMENT,
-                 ".mp4");
+    assert_fails(kiln_video_open(engine, &(kiln_video_desc){"a.png", .picture = small}, &video),
+                 KILN_ERROR_ARGUMENT, ".mp4");
     assert_fails(kiln_video_open(engine, &(kiln_video_desc){.path = "a.y4m"}, &video), KILN_ERROR_ARGUMENT,
                  "0x0");
-    assert_fails(kiln_video_open(engine, &(kiln_video_desc){"a.y4m", small, NAN}, &video),
+    assert_fails(kiln_video_open(engine, &(kiln_video_desc){"a.y4m", small, .fps = NAN}, &video),
                  KILN_ERROR_ARGUMENT, "fps");
     assert_fails(kiln_video_open(
                      engine, &(kiln_video_desc){"a.mp4", small, .frames = 1, .sound = "absent.wav"}, &video),
                  KILN_ERROR_IO, "absent.wav");
-    assert_ok(kiln_video_open(engine, &(kiln_video_desc){"a.y4m", small}, &video));
+    assert_ok(kiln_video_open(engine, &(kiln_video_desc){"a.y4m", .picture = small}, &video));
     assert_fails(kiln_video_finish(video), KILN_ERROR_ARGUMENT, "no frames");
     kiln_video_close(video);
     assert_exits(1, "", "ls | grep '^a[.]'");

@@ -1,0 +1,227 @@
+#include "kiln/music.h"
+
+#include "lua/bindings.h"
+
+enum {
+    BYTES_A_SECOND = 16 << 10
+};
+
+static void release_music(void *handle) {
+    kiln_music_close(handle);
+}
+
+static const object_type music_type = {"music", release_music};
+
+typedef struct music_object {
+    object base;
+    /// With no sound card to follow, the clock moves with the script's time, so that a run is repeatable.
+    bool scripted, playing;
+    double started_at; ///< The script's time when the clock was last set.
+    /// The times of the latest frame that asked, and of the one before it.
+    double frame, time, previous;
+} music_object;
+
+static music_object *check_music(lua_State *lua) {
+    return check_object(lua, 1, &music_type);
+}
+
+static double read_clock(lua_State *lua, const music_object *self) {
+    double passed = self->scripted && self->playing ? script_of(lua)->elapsed - self->started_at : 0;
+    return kiln_music_time(self->base.handle) + passed;
+}
+
+/// A beat at that very time is still to come.
+static void start_from(lua_State *lua, music_object *self, double time) {
+    self->started_at = script_of(lua)->elapsed;
+    self->frame = -1;
+    self->time = time - 1e-6;
+}
+
+/// Reads the clock once a frame, so that every caller sees the same beat.
+static void catch_up(lua_State *lua, music_object *self) {
+    if (self->frame == script_of(lua)->elapsed)
+        return;
+    self->frame = script_of(lua)->elapsed;
+    self->previous = self->time;
+    self->time = read_clock(lua, self);
+}
+
+static int new_music(lua_State *lua) {
+    static const field fields[] = {FIELD("path", STRING, kiln_music_desc, path),
+                                   FIELD("input", STRING, kiln_music_desc, input),
+                                   FIELD("loop", BOOL, kiln_music_desc, loop),
+                                   {0}};
+    const script *owner = script_of(lua);
+    kiln_music_desc desc = {.log = owner->desc.log, .log_user = owner->desc.user};
+    lua_settop(lua, 1);
+    if (lua_type(lua, 1) == LUA_TSTRING)
+        desc.path = check_string(lua, 1, "path");
+    else
+        read_fields(lua, 1, "the music", fields, &desc);
+    desc.path = desc.path ? push_readable(lua, desc.path) : NULL;
+    music_object *self = push_object(lua, &music_type, sizeof *self);
+    kiln_music *made;
+    check_status(lua, kiln_music_open(&desc, &made));
+    self->base.handle = made;
+    self->scripted = !owner->desc.audible && !desc.input;
+    self->playing = kiln_music_playing(made);
+    start_from(lua, self, 0);
+    object_charge(lua, &self->base, (size_t)(kiln_music_describe(made).seconds * BYTES_A_SECOND));
+    return 1;
+}
+
+/// Each push may close the music, so it is checked afresh.
+static void add_times(lua_State *lua, const char *name, bool bars) {
+    lua_newtable(lua);
+    for (size_t i = 0;; i++) {
+        kiln_music_info info = kiln_music_describe(check_music(lua)->base.handle);
+        if (i == (bars ? info.bar_count : info.beat_count))
+            break;
+        lua_pushnumber(lua, (bars ? info.bars : info.beats)[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(lua, -2, name);
+}
+
+static int describe(lua_State *lua) {
+    static const field fields[] = {
+        FIELD("seconds", NUMBER, kiln_music_info, seconds), FIELD("rate", INT, kiln_music_info, rate),
+        FIELD("channels", INT, kiln_music_info, channels),  FIELD("frames", SIZE, kiln_music_info, frames),
+        FIELD("peak", NUMBER, kiln_music_info, peak),       FIELD("rms", NUMBER, kiln_music_info, rms),
+        FIELD("tempo", NUMBER, kiln_music_info, tempo),     {0}};
+    kiln_music_info info = kiln_music_describe(check_music(lua)->base.handle);
+    push_fields(lua, fields, &info);
+    add_times(lua, "beats", false);
+    add_times(lua, "bars", true);
+    return 1;
+}
+
+#define SIGNAL(name) FIELD(#name, NUMBER, kiln_signals, name)
+
+static int get_signals(lua_State *lua) {
+    static const field fields[] = {SIGNAL(time),
+                                   SIGNAL(bass),
+                                   SIGNAL(mid),
+                                   SIGNAL(treb),
+                                   SIGNAL(onset),
+                                   SIGNAL(bass_raw),
+                                   SIGNAL(mid_raw),
+                                   SIGNAL(treb_raw),
+                                   SIGNAL(onset_raw),
+                                   SIGNAL(beat_index),
+                                   SIGNAL(time_since_beat),
+                                   SIGNAL(bar),
+                                   SIGNAL(tempo),
+                                   SIGNAL(beat_in_bar),
+                                   SIGNAL(bar_index),
+                                   SIGNAL(bar_phase),
+                                   {0}};
+    music_object *self = check_music(lua);
+    if (lua_isnoneornil(lua, 2))
+        catch_up(lua, self);
+    double time = optional_number(lua, 2, "time", self->time);
+    double previous = optional_number(lua, 3, "previous", lua_isnoneornil(lua, 2) ? self->previous : time);
+    kiln_signals signals = kiln_music_signals(self->base.handle, previous, time);
+    push_fields(lua, fields, &signals);
+    // In Lua, 0 would be true.
+    lua_pushboolean(lua, signals.beat > 0);
+    lua_setfield(lua, -2, "beat");
+    lua_createtable(lua, KILN_SPECTRUM_BANDS, 0);
+    for (int i = 0; i < KILN_SPECTRUM_BANDS; i++) {
+        lua_pushnumber(lua, signals.spectrum[i]);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    lua_setfield(lua, -2, "spectrum");
+    return 1;
+}
+
+static int play(lua_State *lua) {
+    music_object *self = check_music(lua);
+    if (!self->scripted)
+        check_status(lua, kiln_music_play(self->base.handle));
+    if (!self->playing)
+        self->started_at = script_of(lua)->elapsed;
+    self->playing = true;
+    return 0;
+}
+
+static int pause_music(lua_State *lua) {
+    music_object *self = check_music(lua);
+    if (self->scripted)
+        check_status(lua, kiln_music_seek(self->base.handle, read_clock(lua, self)));
+    kiln_music_pause(self->base.handle);
+    self->playing = kiln_music_playing(self->base.handle);
+    return 0;
+}
+
+static int is_playing(lua_State *lua) {
+    lua_pushboolean(lua, check_music(lua)->playing);
+    return 1;
+}
+
+static int seek(lua_State *lua) {
+    music_object *self = check_music(lua);
+    double time = check_number(lua, 2, "time");
+    check_status(lua, kiln_music_seek(self->base.handle, time));
+    start_from(lua, self, time);
+    return 0;
+}
+
+static int get_time(lua_State *lua) {
+    lua_pushnumber(lua, read_clock(lua, check_music(lua)));
+    return 1;
+}
+
+static int set_volume(lua_State *lua) {
+    check_status(lua, kiln_music_set_volume(check_music(lua)->base.handle, check_number(lua, 2, "volume")));
+    return 0;
+}
+
+static int set_latency(lua_State *lua) {
+    check_status(lua, kiln_music_set_latency(check_music(lua)->base.handle, check_number(lua, 2, "seconds")));
+    return 0;
+}
+
+static int tap(lua_State *lua) {
+    music_object *self = check_music(lua);
+    kiln_music_tap(self->base.handle, read_clock(lua, self));
+    return 0;
+}
+
+static int clear_taps(lua_State *lua) {
+    kiln_music_clear_taps(check_music(lua)->base.handle);
+    return 0;
+}
+
+/// Gathered first, since a Lua error must not jump out of the library.
+typedef struct input_names {
+    char names[64][256];
+    size_t count;
+} input_names;
+
+static void keep_name(void *user, const char *name) {
+    input_names *list = user;
+    if (list->count < LENGTH(list->names))
+        snprintf(list->names[list->count++], sizeof *list->names, "%s", name);
+}
+
+static int list_inputs(lua_State *lua) {
+    input_names list = {0};
+    kiln_music_inputs(keep_name, &list);
+    lua_newtable(lua);
+    for (size_t i = 0; i < list.count; i++) {
+        lua_pushstring(lua, list.names[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+void bind_music(lua_State *lua) {
+    static const luaL_Reg methods[] = {
+        {"info", describe},     {"signals", get_signals},  {"play", play},
+        {"pause", pause_music}, {"playing", is_playing},   {"seek", seek},
+        {"time", get_time},     {"setVolume", set_volume}, {"setLatency", set_latency},
+        {"tap", tap},           {"clearTaps", clear_taps}, {0}};
+    add_methods(lua, &music_type, methods);
+    luaL_setfuncs(lua, (const luaL_Reg[]){{"music", new_music}, {"soundInputs", list_inputs}, {0}}, 0);
+}
