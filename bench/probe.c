@@ -1,6 +1,7 @@
 #include "bench/probe.h"
 
 #include "base/status.h"
+#include "clipmap/heap.h"
 
 extern const gpu_shader shader_probe;
 
@@ -15,8 +16,9 @@ kiln_status probe_rays(gpu *device, const gpu_scene *scene, const gpu_ray *rays,
                            .count = (uint32_t)count,
                            .flags = opaque_only,
                            .voxels = *scene};
+    gpu_kernel kernel = tracing_kernel(&shader_probe, scene);
     kiln_status status =
-        gpu_run(device, &shader_probe, &pass, sizeof pass, gpu_groups((int)count, RAY_GROUP), 1);
+        gpu_run_kernel(device, &kernel, &pass, sizeof pass, gpu_groups((int)count, RAY_GROUP), 1);
     if (status == KILN_OK)
         status = gpu_read(device, &buffer, hits, count * sizeof *hits);
     gpu_buffer_destroy(device, &buffer);

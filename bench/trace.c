@@ -27,21 +27,22 @@ typedef struct totals {
     int cases[TRACERS];
 } totals;
 
-static kiln_status time_kernel(gpu *device, const gpu_shader *kernel, const ray_parameters *pass,
+static kiln_status time_kernel(gpu *device, const gpu_shader *shader, const ray_parameters *pass,
                                double *milliseconds) {
+    gpu_kernel kernel = tracing_kernel(shader, &pass->voxels);
     uint32_t across = gpu_groups((int)pass->count, RAY_GROUP), down = 1;
     if (!pass->rays) {
         across = gpu_groups(pass->camera.size.x, TILE_SIDE);
         down = gpu_groups(pass->camera.size.y, TILE_SIDE);
     }
-    TRY(gpu_run(device, kernel, pass, sizeof *pass, across, down));
+    TRY(gpu_run_kernel(device, &kernel, pass, sizeof *pass, across, down));
     TRY(gpu_finish(device));
     int runs = gpu_describe(device)->software ? 3 : KILN_MAX_PASSES;
     double start = platform_seconds();
     do {
         for (int i = 0; i < runs; i++) {
             gpu_pass(device, "rays");
-            TRY(gpu_run(device, kernel, pass, sizeof *pass, across, down));
+            TRY(gpu_run_kernel(device, &kernel, pass, sizeof *pass, across, down));
         }
         TRY(gpu_finish(device));
     } while (platform_seconds() < start + WARM_UP_SECONDS);

@@ -5,19 +5,18 @@
 float cast_ray(vec3 origin, vec3 direction) {
     Walk walk;
     float end = walk_start(walk, pass.grid, origin, direction);
-    ReadWords heap = ReadWords(scene.heap);
     ivec3 size = pass.grid.size;
     while (walk.distance < end) {
         ivec3 cell = walk_cell(walk, pass.grid), block = clamp(cell >> 6, ivec3(0), size - 1);
-        uint entries = heap.at[pass.grid.blocks + block.x + size.x * (block.y + size.y * block.z)];
+        uint entries = heap_word(pass.grid.blocks + block.x + size.x * (block.y + size.y * block.z));
         int shift = 6;
         if (entries != 0) {
             ivec3 brick = cell >> 3 & 7;
-            uint entry = heap.at[entries + brick.x + 8 * brick.y + 64 * brick.z];
+            uint entry = heap_word(entries + brick.x + 8 * brick.y + 64 * brick.z);
             shift = 3;
             if (entry < ENTRY_EMPTY) {
                 uint bit = mask_bit(cell);
-                if ((heap.at[entries + (entry & ~ENTRY_SEE_THROUGH) + bit / 32] >> bit % 32 & 1) != 0)
+                if ((heap_word(entries + (entry & ~ENTRY_SEE_THROUGH) + bit / 32) >> bit % 32 & 1) != 0)
                     return walk.distance;
                 shift = 0;
             }

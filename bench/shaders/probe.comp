@@ -17,11 +17,11 @@ void main() {
         found.value = read_cell(find_brick(hit_grid(hit), hit.cell), hit.cell);
         found.normal = hit_normal(hit, ray.direction);
         found.motion = hit_motion(hit, ray.origin + ray.direction * hit.distance);
-        if (hit.object == NO_OBJECT) {
+        if (!is_object(hit)) {
             found.level = scene.levels[hit.level].level;
             found.cell += scene.levels[hit.level].corner;
         } else {
-            found.entity = Objects(scene.objects).at[hit.object].entity;
+            found.entity = object_at(hit.object).entity;
         }
     }
     Hits(pass.results).at[index] = found;

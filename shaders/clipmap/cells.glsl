@@ -1,5 +1,21 @@
 // Reads single cells of a grid. The includer defines `scene`.
 
+// Lavapipe runs every line whether or not a lane needs it, so it gets kernels cut down to the scene.
+layout(constant_id = 0) const bool HEAP_IS_TABLE = false;
+layout(constant_id = 1) const bool WORLD_ONLY = false;
+layout(constant_id = 2) const bool ONE_OBJECT_ONLY = false;
+
+layout(binding = 1, r32ui) uniform restrict readonly uimageBuffer heap_table;
+
+uint heap_word(uint offset) {
+    return HEAP_IS_TABLE ? imageLoad(heap_table, int(offset)).x : ReadWords(scene.heap).at[offset];
+}
+
+uvec2 heap_pair(uint index) {
+    return HEAP_IS_TABLE ? uvec2(heap_word(2 * index), heap_word(2 * index + 1))
+                         : ReadPairs(scene.heap).at[index];
+}
+
 const uint NO_BRICK = 0;
 
 // The offset of the record of the brick that holds `cell`, plus ENTRY_SEE_THROUGH; or NO_BRICK.
@@ -7,11 +23,10 @@ uint find_brick(gpu_grid grid, ivec3 cell) {
     ivec3 block = cell >> 6, brick = cell >> 3 & 7;
     if (any(greaterThanEqual(uvec3(block), uvec3(grid.size))))
         return NO_BRICK;
-    ReadWords heap = ReadWords(scene.heap);
-    uint entries = heap.at[grid.blocks + block.x + grid.size.x * (block.y + grid.size.y * block.z)];
+    uint entries = heap_word(grid.blocks + block.x + grid.size.x * (block.y + grid.size.y * block.z));
     if (entries == 0)
         return NO_BRICK;
-    uint entry = heap.at[entries + brick.x + 8 * brick.y + 64 * brick.z];
+    uint entry = heap_word(entries + brick.x + 8 * brick.y + 64 * brick.z);
     return entry >= ENTRY_EMPTY ? NO_BRICK : entries + entry;
 }
 
@@ -27,23 +42,21 @@ uint opaque_mask(uint brick) {
 
 bool is_opaque(uint brick, ivec3 cell) {
     uint bit = mask_bit(cell);
-    return brick != NO_BRICK &&
-           (ReadWords(scene.heap).at[opaque_mask(brick) + bit / 32] >> bit % 32 & 1) != 0;
+    return brick != NO_BRICK && (heap_word(opaque_mask(brick) + bit / 32) >> bit % 32 & 1) != 0;
 }
 
 // The material and colour of a cell that is not air.
 uint read_cell(uint brick, ivec3 cell) {
-    ReadWords heap = ReadWords(scene.heap);
     uint palette = (brick & ~ENTRY_SEE_THROUGH) + MASK_WORDS + 1;
-    uint header = heap.at[palette - 1], bits = header & 255, index = 0;
+    uint header = heap_word(palette - 1), bits = header & 255, index = 0;
     if (bits != 0) {
         uint bit = mask_bit(cell);
         uint groups_before = bitCount(bitfieldExtract(header, 24, int(bit / 64)));
         uint position = (groups_before * 64 + bit % 64) * bits;
-        uint word = heap.at[palette + (header >> 8 & 0xFFFF) + position / 32];
+        uint word = heap_word(palette + (header >> 8 & 0xFFFF) + position / 32);
         index = bitfieldExtract(word, int(position % 32), int(bits));
     }
-    return heap.at[palette + index];
+    return heap_word(palette + index);
 }
 
 uint cell_material(uint cell) {

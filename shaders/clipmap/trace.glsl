@@ -17,6 +17,16 @@ struct Hit {
     uint steps;
 };
 
+bool is_object(Hit hit) {
+    return ONE_OBJECT_ONLY || !WORLD_ONLY && hit.object != NO_OBJECT;
+}
+
+gpu_object object_at(int index) {
+    if (ONE_OBJECT_ONLY)
+        return scene.first_object;
+    return Objects(scene.objects).at[index];
+}
+
 vec3 turn(gpu_affine matrix, vec3 v) {
     return vec3(dot(matrix.x, v), dot(matrix.y, v), dot(matrix.z, v));
 }
@@ -59,6 +69,7 @@ void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, ino
     walk.crossings = vec3(0);
     walk.distance = 0;
     vec3 speed = speed_of(direction), slowness = 1 / speed;
+    float slope = direction.y * min(slowness.x, slowness.z);
     bool inward = true;
     for (int level = level_at(origin); level < scene.level_count; level += inward ? -1 : 1) {
         gpu_grid grid = scene.levels[level].grid;
@@ -83,22 +94,23 @@ void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, ino
             record_hit(walk, grid, hit);
             return;
         }
-        if (end >= reach)
-            return;
         walk.crossings = crossings_of(walk, far_corner(walk, grid.bounds));
+        bool clears_all = !inward && end == walk.crossings.y && slope >= scene.levels[level].clear_slope;
+        if (end >= reach || clears_all)
+            return;
         walk.distance = end;
     }
 }
 
 gpu_grid object_grid(int index) {
-    gpu_object object = Objects(scene.objects).at[index];
+    gpu_object object = object_at(index);
     vec3 extent = vec3(object.cells) / 2;
     return gpu_grid(gpu_bounds(extent + GRID_CORNER, extent), object.cells + 63 >> 6, object.blocks,
                     object.skips);
 }
 
 bool trace_object(int index, vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
-    gpu_affine to_grid = Objects(scene.objects).at[index].to_grid;
+    gpu_affine to_grid = object_at(index).to_grid;
     gpu_grid grid = object_grid(index);
     Walk walk;
     float end = walk_start(walk, grid, transform(to_grid, origin), turn(to_grid, direction));
@@ -151,14 +163,17 @@ const uint TRACE_ANY = 2;    // Settles for a hit that may not be the nearest.
 Hit trace(vec3 origin, vec3 direction, float reach, uint flags) {
     Hit hit = Hit(FAR, NO_OBJECT, 0, ivec3(0), ivec3(0), 0);
     bool opaque_only = (flags & TRACE_OPAQUE) != 0, any_hit = (flags & TRACE_ANY) != 0;
-    trace_world(origin, direction, reach, opaque_only, hit);
-    if (scene.node_count > 0 && !(any_hit && hit.distance < FAR))
+    if (!ONE_OBJECT_ONLY)
+        trace_world(origin, direction, reach, opaque_only, hit);
+    if (ONE_OBJECT_ONLY)
+        trace_object(0, origin, direction, reach, opaque_only, hit);
+    else if (!WORLD_ONLY && scene.node_count > 0 && !(any_hit && hit.distance < FAR))
         trace_objects(origin, direction, min(reach, hit.distance), opaque_only, any_hit, hit);
     return hit;
 }
 
 gpu_grid hit_grid(Hit hit) {
-    if (hit.object != NO_OBJECT)
+    if (is_object(hit))
         return object_grid(hit.object);
     return scene.levels[hit.level].grid;
 }
@@ -167,22 +182,22 @@ gpu_grid hit_grid(Hit hit) {
 vec3 hit_normal(Hit hit, vec3 direction) {
     if (hit.face == ivec3(0))
         return -direction;
-    if (hit.object == NO_OBJECT)
+    if (!is_object(hit))
         return vec3(hit.face);
-    gpu_affine to_grid = Objects(scene.objects).at[hit.object].to_grid;
+    gpu_affine to_grid = object_at(hit.object).to_grid;
     return normalize(to_grid.x * hit.face.x + to_grid.y * hit.face.y + to_grid.z * hit.face.z);
 }
 
 // `point` in the cells of the grid that was hit.
 vec3 hit_local(Hit hit, vec3 point) {
-    if (hit.object != NO_OBJECT)
-        return transform(Objects(scene.objects).at[hit.object].to_grid, point);
+    if (is_object(hit))
+        return transform(object_at(hit.object).to_grid, point);
     return to_level(hit.level, point);
 }
 
 // How far the surface at `point` has moved since the frame before.
 vec3 hit_motion(Hit hit, vec3 point) {
-    if (hit.object == NO_OBJECT)
+    if (!is_object(hit))
         return vec3(0);
-    return transform(Objects(scene.objects).at[hit.object].motion, hit_local(hit, point));
+    return transform(object_at(hit.object).motion, hit_local(hit, point));
 }

@@ -107,6 +107,7 @@ void walk_leave(inout Walk walk, vec3 corner) {
     bvec3 tied = equal(walk.crossings, vec3(walk.distance));
     bvec3 leaves = bvec3(tied.x, tied.y && !tied.x, !tied.x && !tied.y);
     vec3 point = walk_point(walk);
+
     walk.position = mix(max(point, corner), point, leaves);
 }
 
@@ -120,50 +121,52 @@ float walk_start(out Walk walk, gpu_grid grid, vec3 origin, vec3 direction) {
     return min3(crossings_of(walk, far_corner(walk, grid.bounds)));
 }
 
+// Tests a cell of a brick. If it is empty, finds the corner of the largest empty cube that its mask shows.
+bool cell_stops(uint mask, ivec3 position, ivec3 flip, out ivec3 corner) {
+    uvec3 cell = uvec3(position ^ flip);
+    uvec3 group = cell & 4 << FRACTION_BITS, within = cell & 3 << FRACTION_BITS;
+    uvec2 bits = heap_pair(mask + (group.x + 2 * group.y + 4 * group.z >> FRACTION_BITS + 2));
+    uint bit = within.x + 4 * within.y + 16 * within.z >> FRACTION_BITS;
+    uint half_bits = bit < 32 ? bits.x : bits.y;
+    bool eight_empty = (half_bits >> (bit & 10) & 0x330033) == 0;
+    corner = position & ((bits.x | bits.y) == 0 ? -4 << FRACTION_BITS
+                         : eight_empty          ? -2 << FRACTION_BITS
+                                                : -1 << FRACTION_BITS);
+    return (half_bits >> (bit & 31) & 1) != 0;
+}
+
 // Walks until a cell stops the ray, or the next cell would begin at `end` or later.
 bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inout uint steps) {
-    if (!(walk.distance < end))
-        return false;
-    ReadWords heap = ReadWords(scene.heap);
     ivec3 flip = -ivec3(walk.rising);
     uint octant = flip.x & 1 | flip.y & 2 | flip.z & 4;
     uint width_shift = octant * REACH_BITS, height_shift = HEIGHT_SHIFT + (flip.y & REACH_BITS);
     uint row = grid.size.x + 1, slice = row * (grid.size.y + 1);
     uint skips = grid.skips + octant * slice * (grid.size.z + 1) - (LOWEST_BITS >> 17) * (1 + row + slice);
 
-    while (true) {
+    while (walk.distance < end) {
         steps++;
         ivec3 position = floatBitsToInt(walk.position), corner;
         uvec3 block = uvec3(position) >> FRACTION_BITS + 6;
-        uint entries = heap.at[skips + block.x + block.y * row + block.z * slice];
+        uint entries = heap_word(skips + block.x + block.y * row + block.z * slice);
         if (entries >= ENTRY_EMPTY) {
             corner = ivec3(entries) << ivec3(0, 11, 17) & 63 << 17 | LOWEST_BITS;
         } else {
-            uvec3 cell = uvec3(position ^ flip);
-            uvec3 brick = cell & 7 << FRACTION_BITS + 3;
-            uint entry = heap.at[entries + (brick.x + 8 * brick.y + 64 * brick.z >> FRACTION_BITS + 3)];
+            uvec3 brick = uvec3(position ^ flip) & 7 << FRACTION_BITS + 3;
+            uint entry = heap_word(entries + (brick.x + 8 * brick.y + 64 * brick.z >> FRACTION_BITS + 3));
             if (entry >= ENTRY_EMPTY) {
                 ivec2 reach = ivec2(uvec2(entry) >> uvec2(width_shift, height_shift) & MAX_REACH);
                 corner = align_down(position, 3) - reach.xyx * (8 << FRACTION_BITS);
             } else {
-                uvec3 group = cell & 4 << FRACTION_BITS, within = cell & 3 << FRACTION_BITS;
                 uint mask = (entries + entry) / 2;
                 if (opaque_only)
                     mask -= (entry & ENTRY_SEE_THROUGH) * (MASK_WORDS / 2);
-                uvec2 bits = ReadPairs(scene.heap)
-                                 .at[mask + (group.x + 2 * group.y + 4 * group.z >> FRACTION_BITS + 2)];
-                uint bit = within.x + 4 * within.y + 16 * within.z >> FRACTION_BITS;
-                uint half_bits = bit < 32 ? bits.x : bits.y;
-                if ((half_bits >> (bit & 31) & 1) != 0)
-                    return true;
-                bool eight_empty = (half_bits >> (bit & 10) & 0x330033) == 0;
-                int size = (bits.x | bits.y) == 0 ? 4 : eight_empty ? 2 : 1;
-                corner = position & -size << FRACTION_BITS;
+                if (cell_stops(mask, position, flip, corner))
+                    break;
+                if (opaque_only && entry == ENTRY_CLEAR)
+                    corner = align_down(position, 3);
             }
         }
-
         walk_leave(walk, intBitsToFloat(corner));
-        if (!(walk.distance < end))
-            return false;
     }
+    return walk.distance < end;
 }

@@ -1,6 +1,13 @@
 // Sun, sky and haze. The includer defines `frame`.
 #include "render/surface.glsl"
 
+layout(buffer_reference, scalar, buffer_reference_align = 4) restrict buffer PixelList {
+    pixel_list head;
+    uint pixels[];
+};
+
+const uint LIST_ROW = LIST_ROW_GROUPS * TILE_SIDE * TILE_SIDE;
+
 // The sky without the sun's disc.
 vec3 sky_color(vec3 direction) {
     float low = 1 - max(direction.y, 0);
@@ -13,12 +20,13 @@ vec3 sky_color(vec3 direction) {
 
 vec3 sky_with_sun(vec3 direction) {
     float disc = smoothstep(0.99985, 0.9999, dot(direction, frame.sky.sun_direction));
-    return sky_color(direction) + frame.sky.sunlight * 30 * disc;
+    // Below the horizon, where only a lone model leaves it open, it darkens like a studio's floor.
+    return sky_color(direction) * exp(4 * min(direction.y, 0)) + frame.sky.sunlight * 30 * disc;
 }
 
 // Mixes in the air between the eye and a surface.
 vec3 through_haze(vec3 color, vec3 direction, float distance) {
-    vec3 clear = exp(-frame.sky.haze * distance * vec3(0.7, 0.95, 1.4));
+    vec3 clear = exp(-frame.sky.haze * distance * vec3(0.72, 1, 1.25));
     clear *= 1 - smoothstep(0.7, 1, length(direction.xz) * distance / frame.sky.view_distance);
     return mix(sky_color(vec3(direction.x, max(direction.y, 0), direction.z)), color, clear);
 }
@@ -28,12 +36,21 @@ vec3 lift(Surface surface, vec3 point, vec3 normal) {
     return point + normal * (ldexp(1.0 / 256, surface.size_shift) + 1e-6 * surface.distance);
 }
 
+// Far off, a slope's steps are a pixel or two high, and their sides and shadows would draw contour lines.
+float smoothness(Surface surface) {
+    return surface.is_land ? smoothstep(120, 500, surface.distance) : 0;
+}
+
+vec3 lit_normal(Surface surface) {
+    return normalize(surface.normal + vec3(0, 0.8 * smoothness(surface), 0));
+}
+
 bool is_sunlit(Surface surface, vec3 point) {
     vec3 sun = frame.sky.sun_direction;
-    if (surface.inside || dot(surface.normal, sun) <= 0)
+    if (surface.inside || dot(lit_normal(surface), sun) <= 0)
         return false;
-    return frame.shadows == 0 ||
-           trace(lift(surface, point, surface.normal), sun, FAR, TRACE_OPAQUE | TRACE_ANY).distance == FAR;
+    point = lift(surface, point, surface.normal) + vec3(0, ldexp(smoothness(surface), surface.size_shift), 0);
+    return frame.shadows == 0 || trace(point, sun, FAR, TRACE_OPAQUE | TRACE_ANY).distance == FAR;
 }
 
 // The GGX lobe, times the π that sunlight is stated with.
@@ -52,7 +69,7 @@ vec3 ambient_light(vec3 normal) {
 
 vec3 surface_light(Surface surface, vec3 direction, bool sunlit) {
     gpu_material look = material_of(surface.material);
-    vec3 sun = frame.sky.sunlight * (sunlit ? dot(surface.normal, frame.sky.sun_direction) : 0);
+    vec3 sun = frame.sky.sunlight * (sunlit ? dot(lit_normal(surface), frame.sky.sun_direction) : 0);
     vec3 ambient = ambient_light(surface.normal) * (surface.inside ? 0.1 : surface.openness);
     vec3 mirrored = reflect(direction, surface.normal);
     vec3 surroundings = mix(frame.sky.groundlight, sky_color(mirrored), smoothstep(-0.3, 0.1, mirrored.y));

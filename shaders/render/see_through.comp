@@ -7,7 +7,7 @@ PARAMETERS(frame_parameters, frame);
 
 const float WATER_INDEX = 1.33;
 // In cells. A liquid passes its own colour over the first, and hides all beyond the second.
-const float TINT_DEPTH = 40, DEEPEST = 256;
+const float TINT_DEPTH = 40, DEEPEST = 160;
 
 vec3 rippled_normal(Surface surface, vec3 point) {
     vec2 place = point.xz + frame.camera_fraction.xz;
@@ -23,6 +23,7 @@ vec3 gather(vec3 origin, vec3 direction, float reach, out float distance) {
     distance = surface.distance;
     if (surface.material == 0)
         return sky_color(direction);
+    surface.distance += length(origin);
     bool sunlit = is_sunlit(surface, origin + direction * distance);
     return through_haze(with_brush(surface, surface_light(surface, direction, sunlit)), direction, distance);
 }
@@ -41,13 +42,13 @@ vec3 through_pane(Surface surface, vec3 behind, vec3 direction) {
 }
 
 void main() {
-    ivec2 pixel = thread_pixel();
-    if (any(greaterThanEqual(pixel, frame.camera.size)))
+    PixelList list = PixelList(frame.see_through);
+    uint place = gl_GlobalInvocationID.x + gl_WorkGroupID.y * LIST_ROW;
+    if (place >= list.head.count)
         return;
+    ivec2 pixel = ivec2(list.pixels[place]) >> ivec2(0, 16) & 0xFFFF;
     int index = pixel.x + pixel.y * frame.camera.size.x;
     Surface surface = unpack_surface(Surfaces(frame.surfaces).at[index]);
-    if (!surface.see_through)
-        return;
     gpu_material look = material_of(surface.material);
     bool liquid = look.is_liquid != 0;
     vec3 direction = pixel_direction(frame.camera, pixel), point = direction * surface.distance;

@@ -12,8 +12,14 @@ void main() {
     int index = pixel.x + pixel.y * frame.camera.size.x;
     uvec4 words = Surfaces(frame.surfaces).at[index];
     Surface surface = unpack_surface(words);
-    if (surface.see_through)
+    if (surface.see_through) {
+        PixelList later = PixelList(frame.see_through);
+        uint place = atomicAdd(later.head.count, 1);
+        later.pixels[place] = pixel.x | pixel.y << 16;
+        if (place % LIST_ROW == 0)
+            atomicAdd(later.head.rows, 1);
         return;
+    }
     vec3 direction = pixel_direction(frame.camera, pixel);
     vec4 color = vec4(frame.sky.hidden != 0 ? vec3(0) : sky_with_sun(direction), 0);
     if (surface.material != 0) {

@@ -18,6 +18,7 @@ struct Surface {
     int size_shift; // The cell's side is about 2 to this power.
     uint level;
     bool brushed, inside, see_through;
+    bool is_land; // An unpainted cell of the world.
     uint steps;
 };
 
@@ -63,7 +64,7 @@ bool is_brushed(Hit hit) {
 
 Surface surface_of(Hit hit, vec3 origin, vec3 direction, bool with_corners) {
     Surface surface = Surface(hit.distance, vec3(0), vec3(0, 1, 0), 0, 1, 0, LEVEL_OF_OBJECTS, false, false,
-                              false, hit.steps);
+                              false, false, hit.steps);
     if (hit.distance == FAR)
         return surface;
     gpu_grid grid = hit_grid(hit);
@@ -75,13 +76,14 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction, bool with_corners) {
 
     ivec3 place = hit.cell;
     int level = 0;
-    if (hit.object == NO_OBJECT) {
+    if (!is_object(hit)) {
         level = scene.levels[hit.level].level;
         place += scene.levels[hit.level].corner;
         surface.level = surface.size_shift = level;
+        surface.is_land = cell == surface.material;
         surface.brushed = frame.brush.shape != BRUSH_NONE && is_brushed(hit);
     } else {
-        surface.size_shift = int(round(log2(Objects(scene.objects).at[hit.object].cell_size)));
+        surface.size_shift = int(round(log2(object_at(hit.object).cell_size)));
     }
     if (cell == surface.material)
         surface.albedo = natural_color(cell, place, level);
@@ -102,7 +104,8 @@ uvec4 pack_surface(Surface surface) {
     vec3 normal = surface.normal / dot(abs(surface.normal), vec3(1));
     uint details = uint(surface.openness * 255 + 0.5) | uint(surface.size_shift & 31) << 8 |
                    surface.level << 13 | uint(surface.brushed) << 17 | uint(surface.inside) << 18 |
-                   uint(surface.see_through) << 19 | min(surface.steps, 4095) << 20;
+                   uint(surface.see_through) << 19 | uint(surface.is_land) << 20 |
+                   min(surface.steps, 2047) << 21;
     return uvec4(floatBitsToUint(surface.distance),
                  packUnorm4x8(vec4(sqrt(surface.albedo), 0)) | surface.material << 24,
                  packSnorm2x16(normal.z < 0 ? fold(normal.xy) : normal.xy), details);
@@ -115,5 +118,6 @@ Surface unpack_surface(uvec4 words) {
     vec3 normal = normalize(vec3(z < 0 ? fold(flat_normal) : flat_normal, z));
     return Surface(uintBitsToFloat(words.x), root * root, normal, words.y >> 24, (words.w & 255) / 255.0,
                    bitfieldExtract(int(words.w), 8, 5), words.w >> 13 & 15, (words.w >> 17 & 1) != 0,
-                   (words.w >> 18 & 1) != 0, (words.w >> 19 & 1) != 0, words.w >> 20);
+                   (words.w >> 18 & 1) != 0, (words.w >> 19 & 1) != 0, (words.w >> 20 & 1) != 0,
+                   words.w >> 21);
 }

@@ -39,9 +39,19 @@ STRUCT(gpu_brush) {
     int32_t shape;
 };
 
+/// The see-through pass has this many groups in each row.
+CONSTANT(LIST_ROW_GROUPS, 32);
+
+/// Starts a list of pixels, each x | y << 16.
+STRUCT(pixel_list) {
+    uint32_t row_groups, rows, layers; ///< For an indirect dispatch.
+    uint32_t count;
+};
+
 STRUCT(frame_parameters) {
-    gpu_address surfaces; ///< 16 bytes a pixel, from the primary pass.
-    gpu_address radiance; ///< Half-float RGBA.
+    gpu_address surfaces;    ///< 16 bytes a pixel, from the primary pass.
+    gpu_address radiance;    ///< Half-float RGBA.
+    gpu_address see_through; ///< The pixels that the shade pass leaves for later.
     gpu_camera camera;
     gpu_sky sky;
     gpu_brush brush;

@@ -23,6 +23,8 @@ CONSTANT(ENTRY_WORDS, 512);
 CONSTANT(MASK_WORDS, 16);
 #define ENTRY_EMPTY 0x80000000U
 #define ENTRY_SEE_THROUGH 1U
+/// The first place for a record is kept for a brick that is all one see-through cell.
+#define ENTRY_CLEAR (ENTRY_WORDS + MASK_WORDS + ENTRY_SEE_THROUGH)
 
 /// An empty brick holds a box for each octant that a ray may head into. The box has the brick in a corner
 /// and reaches 0 to 7 bricks further: by a width of the octant's own in x and z, and in y by a height that
@@ -58,6 +60,9 @@ STRUCT(gpu_level) {
     gpu_bounds hole; ///< Where the next finer level is.
     int3 corner;     ///< In the level's cells, from the world's origin.
     int32_t level;
+    /// A ray that leaves through the top meets no coarser level if it rises at least this much for each cell
+    /// that it goes along x or z. Always above 0.
+    float clear_slope;
 };
 
 /// Rows of a matrix, and a translation.
@@ -98,6 +103,8 @@ CONSTANT(MAX_LEVELS, 8);
 STRUCT(gpu_scene) {
     gpu_address heap, objects, nodes, materials;
     gpu_node root; ///< The first node, which is all that most rays need.
+    gpu_object first_object;
+    uint32_t heap_is_table; ///< The heap is the GPU's table too, and better read that way.
     uint32_t node_count;
     int32_t level_count;
     gpu_level levels[MAX_LEVELS]; ///< Finest first, each inside the next.

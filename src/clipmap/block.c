@@ -108,16 +108,38 @@ static uint32_t write_record(brick_slot slot, const bool opaque[256], block *enc
     return entry;
 }
 
+typedef struct shared_record {
+    kiln_cell cell;
+    uint32_t entry;
+} shared_record;
+
+static shared_record *shared_place(shared_record shared[SHARED_RECORDS], kiln_cell cell) {
+    return &shared[(cell ^ cell >> 24) % SHARED_RECORDS];
+}
+
+/// Puts a brick that is all one see-through cell at ENTRY_CLEAR, or else keeps other records from there.
+static void write_clear_record(chunk cells, const bool opaque[256], shared_record shared[SHARED_RECORDS],
+                               block *encoded) {
+    for (int i = 0; i < CHUNK_BRICKS; i++) {
+        brick_slot slot = chunk_slot(cells, i);
+        if (!slot.mixed && slot.uniform != KILN_AIR && !opaque[kiln_cell_material(slot.uniform)]) {
+            *shared_place(shared, slot.uniform) =
+                (shared_record){slot.uniform, write_record(slot, opaque, encoded)};
+            return;
+        }
+    }
+    encoded->words.items[encoded->words.count++] = 0;
+    encoded->words.items[encoded->words.count++] = 0;
+}
+
 kiln_status block_spell_out(chunk cells, const bool opaque[256], block *encoded) {
     *encoded = (block){0};
     TRY(ARRAY_RESERVE(encoded->words, (size_t)4 * LARGEST_RECORD));
     encoded->words.count = OCCUPANCY_WORDS + ENTRY_WORDS;
     memset(encoded->words.items, 0, OCCUPANCY_WORDS * sizeof(uint32_t));
-    struct {
-        kiln_cell cell;
-        uint32_t entry;
-    } shared[SHARED_RECORDS] = {0};
-
+    shared_record shared[SHARED_RECORDS] = {0};
+    write_clear_record(cells, opaque, shared, encoded);
+    bool occupied = false;
     for (int i = 0; i < CHUNK_BRICKS; i++) {
         brick_slot slot = chunk_slot(cells, i);
         uint32_t entry = ENTRY_EMPTY;
@@ -126,18 +148,17 @@ kiln_status block_spell_out(chunk cells, const bool opaque[256], block *encoded)
                 block_free(encoded);
                 return KILN_ERROR_MEMORY;
             }
-            size_t recent = (slot.uniform ^ slot.uniform >> 24) % SHARED_RECORDS;
-            bool known = !slot.mixed && shared[recent].cell == slot.uniform;
-            entry = known ? shared[recent].entry : write_record(slot, opaque, encoded);
-            if (!slot.mixed) {
-                shared[recent].cell = slot.uniform;
-                shared[recent].entry = entry;
-            }
+            shared_record *recent = shared_place(shared, slot.uniform);
+            entry = !slot.mixed && recent->cell == slot.uniform ? recent->entry
+                                                                : write_record(slot, opaque, encoded);
+            if (!slot.mixed)
+                *recent = (shared_record){slot.uniform, entry};
         }
+        occupied |= entry != ENTRY_EMPTY;
         encoded->words.items[OCCUPANCY_WORDS + i] = entry;
         encoded->words.items[i / 32] |= (uint32_t)(entry != ENTRY_EMPTY) << i % 32;
     }
-    if (encoded->words.count == OCCUPANCY_WORDS + ENTRY_WORDS)
+    if (!occupied)
         block_free(encoded);
     return KILN_OK;
 }

@@ -109,8 +109,7 @@ kiln_status clipmap_update(clipmap *map, kiln_vec3 camera, int levels, bool sett
     }
     TRY(levels_refresh(map->levels, map->count, &map->shop));
     for (int i = 0; i < map->count; i++)
-        if (!box_is_empty(map->levels[i].held))
-            TRY(grid_flush(&map->levels[i].blocks));
+        TRY(level_flush(&map->levels[i]));
     return KILN_OK;
 }
 
@@ -136,6 +135,36 @@ static gpu_level describe_level(const level *cube, kiln_vec3 metres, kiln_box wa
         .level = cube->number};
 }
 
+/// The steepest climb from the top of `from` to the top of a column of `cube`, which is `scale` times as
+/// coarse. What lies within `hole`, in blocks half the size of the cube's, is not drawn from it.
+static float steepest_climb(kiln_box from, const level *cube, int scale, kiln_box hole) {
+    float steepest = 0;
+    const int32_t *top = cube->tops;
+    for (int z = cube->held.min.z; z < cube->held.max.z; z++) {
+        for (int x = cube->held.min.x; x < cube->held.max.x; x++, top++) {
+            if (*top == INT32_MIN || *top * scale <= from.max.y ||
+                (2 * x >= hole.min.x && 2 * x + 2 <= hole.max.x && 2 * z >= hole.min.z &&
+                 2 * z + 2 <= hole.max.z && 2 * *top <= hole.max.y))
+                continue;
+            int across = MAX(x * scale - from.max.x, from.min.x - (x + 1) * scale);
+            int along = MAX(z * scale - from.max.z, from.min.z - (z + 1) * scale), gap = MAX(across, along);
+            float climb = gap > 0 ? (float)(*top * scale - from.max.y) / (float)gap : INFINITY;
+            steepest = MAX(steepest, climb);
+        }
+    }
+    return steepest;
+}
+
+static float clear_slope(const clipmap *map, const kiln_box *walked, int number, int outer) {
+    // Room for rounding.
+    const float margin = 1e-3F;
+    float steepest = 0;
+    for (int i = number + 1; i <= outer; i++)
+        steepest = fmaxf(steepest,
+                         steepest_climb(walked[number], &map->levels[i], 1 << (i - number), walked[i - 1]));
+    return steepest + margin;
+}
+
 void clipmap_describe(const clipmap *map, kiln_vec3 camera, gpu_scene *scene) {
     // A level that lags is cut to the one around it, and if nothing is left of it, it and those inside it go.
     int outer = outermost(map, camera), inner = outer;
@@ -149,9 +178,12 @@ void clipmap_describe(const clipmap *map, kiln_vec3 camera, gpu_scene *scene) {
             break;
     }
     scene->level_count = 0;
-    for (int i = inner; i >= 0 && i <= outer; i++)
-        scene->levels[scene->level_count++] =
+    for (int i = inner; i >= 0 && i <= outer; i++) {
+        gpu_level *described = &scene->levels[scene->level_count++];
+        *described =
             describe_level(&map->levels[i], camera, walked[i], i > inner ? walked[i - 1] : (kiln_box){0});
+        described->clear_slope = clear_slope(map, walked, i, outer);
+    }
 }
 
 void clipmap_report(const clipmap *map, kiln_vec3 camera, kiln_stats *stats) {

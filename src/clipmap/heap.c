@@ -2,7 +2,6 @@
 
 #include "base/maths.h"
 #include "base/status.h"
-#include "shared/voxels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +83,24 @@ kiln_status heap_store(heap *voxels, const block *encoded, stored_block *stored)
 void heap_drop(heap *voxels, stored_block *stored) {
     heap_give_back(voxels, (range){stored->entries - OCCUPANCY_WORDS, stored->size});
     *stored = (stored_block){0};
+}
+
+kiln_status heap_share(heap *voxels, gpu_scene *scene) {
+    if (voxels->buffer.size == 0)
+        TRY(grow(voxels, 1));
+    bool whole;
+    TRY(gpu_set_table(voxels->device, &voxels->buffer, &whole));
+    scene->heap = voxels->buffer.address;
+    scene->heap_is_table = whole && gpu_describe(voxels->device)->software;
+    return KILN_OK;
+}
+
+gpu_kernel tracing_kernel(const gpu_shader *shader, const gpu_scene *scene) {
+    // A GPU gains nothing from a kernel for each kind of scene, and would pause to build it.
+    if (!scene->heap_is_table)
+        return (gpu_kernel){.shader = shader};
+    return (gpu_kernel){shader,
+                        {true, scene->node_count == 0, scene->node_count == 1 && scene->level_count == 0}};
 }
 
 void heap_recycle(heap *voxels) {

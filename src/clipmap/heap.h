@@ -5,6 +5,7 @@
 #include "clipmap/block.h"
 #include "clipmap/ranges.h"
 #include "gpu/gpu.h"
+#include "shared/voxels.h"
 
 typedef struct heap {
     gpu *device;
@@ -31,6 +32,12 @@ void heap_write(heap *voxels, uint32_t offset, const uint32_t *words, size_t cou
 
 kiln_status heap_store(heap *voxels, const block *encoded, stored_block *stored);
 void heap_drop(heap *voxels, stored_block *stored);
+
+/// Points the scene at the heap. Call it after the frame's last heap_take().
+kiln_status heap_share(heap *voxels, gpu_scene *scene);
+
+/// The form of a shader that includes the traversal, that is quickest for this scene.
+gpu_kernel tracing_kernel(const gpu_shader *shader, const gpu_scene *scene);
 
 /// Lets what was given back be taken again. Call it between frames, so that uploads never overlap.
 void heap_recycle(heap *voxels);

@@ -125,6 +125,24 @@ kiln_status level_receive(level *cube, uint64_t upload_limit) {
     return KILN_OK;
 }
 
+kiln_status level_flush(level *cube) {
+    if (box_is_empty(cube->held) || !cube->blocks.changed)
+        return KILN_OK;
+    int side = cube->blocks.size.x;
+    int32_t *top = cube->tops;
+    for (int z = cube->held.min.z; z < cube->held.max.z; z++) {
+        for (int x = cube->held.min.x; x < cube->held.max.x; x++) {
+            const stored_block *bottom =
+                &cube->blocks.blocks[grid_slot(&cube->blocks, (kiln_ivec3){x, 0, z})];
+            int y = cube->held.max.y;
+            while (y > cube->held.min.y && bottom[(ptrdiff_t)((y - 1) & (side - 1)) * side].entries == 0)
+                y--;
+            *top++ = y > cube->held.min.y ? y : INT32_MIN;
+        }
+    }
+    return grid_flush(&cube->blocks);
+}
+
 void level_note_edit(level *cube, kiln_ivec3 position) {
     if (box_contains(cube->held, position))
         cube->edited[grid_slot(&cube->blocks, position)] = cube->any_edited = true;

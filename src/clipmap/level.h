@@ -11,6 +11,8 @@ typedef struct level {
     kiln_box held; ///< Empty until the first shell is complete.
     bool *edited;  ///< For each slot: the block held there is out of date.
     bool any_edited;
+    /// For each column held, x fastest: the top of its highest block that is not air, or INT32_MIN.
+    int32_t tops[MAX_LEVEL_BLOCKS * MAX_LEVEL_BLOCKS];
 
     shell coming;
     kiln_box target; ///< Empty unless it is moving.
@@ -34,6 +36,9 @@ void level_follow(level *cube, kiln_vec3 camera, bool slack);
 
 /// Uploads finished columns until the heap has sent `upload_limit` bytes, and moves once all are in.
 kiln_status level_receive(level *cube, uint64_t upload_limit);
+
+/// Brings the GPU's tables, and `tops`, up to date.
+kiln_status level_flush(level *cube);
 
 void level_note_edit(level *cube, kiln_ivec3 position);
 

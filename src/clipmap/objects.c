@@ -197,6 +197,7 @@ kiln_status objects_finish(objects *drawn, gpu_scene *scene) {
                            GPU_MEMORY_DEVICE, "objects", &drawn->buffer));
     gpu_upload(device, &drawn->buffer, 0, drawn->nodes.items, node_bytes);
     gpu_upload(device, &drawn->buffer, node_bytes, drawn->records.items, count * sizeof(gpu_object));
+    scene->first_object = drawn->records.items[0];
     scene->root = drawn->nodes.items[0];
     scene->nodes = drawn->buffer.address;
     scene->objects = drawn->buffer.address + node_bytes;

@@ -1,3 +1,4 @@
+#include "base/maths.h"
 #include "gpu/vulkan.h"
 
 #include <stdlib.h>
@@ -29,7 +30,8 @@ static VkResult allocate(gpu *device, gpu_memory memory, gpu_buffer *buffer) {
     const VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = buffer->size,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     VkResult result = vkCreateBuffer(device->handle, &info, NULL, &allocation->buffer);
     if (result != VK_SUCCESS)
@@ -89,6 +91,8 @@ kiln_status gpu_buffer_reserve(gpu *device, size_t size, gpu_memory memory, cons
 }
 
 void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer) {
+    if (buffer->allocation && buffer->allocation->words == device->table)
+        device->table = VK_NULL_HANDLE;
     if (buffer->allocation && (device->recording || device->frame->in_flight)) {
         buffer->allocation->next_retired = device->frame->retired;
         device->frame->retired = buffer->allocation;
@@ -98,7 +102,21 @@ void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer) {
     *buffer = (gpu_buffer){0};
 }
 
+kiln_status gpu_set_table(gpu *device, const gpu_buffer *words, bool *whole) {
+    gpu_allocation *allocation = words->allocation;
+    const VkBufferViewCreateInfo info = {
+        VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, .buffer = allocation->buffer, .format = VK_FORMAT_R32_UINT,
+        .range = MIN(words->size, (size_t)device->limits.maxTexelBufferElements * 4)};
+    if (!allocation->words)
+        TRY(vulkan_status(vkCreateBufferView(device->handle, &info, NULL, &allocation->words),
+                          "read a buffer"));
+    device->table = allocation->words;
+    *whole = info.range == words->size;
+    return KILN_OK;
+}
+
 void allocation_free(gpu *device, gpu_allocation *allocation) {
+    vkDestroyBufferView(device->handle, allocation->words, NULL);
     vkDestroyBuffer(device->handle, allocation->buffer, NULL);
     vkFreeMemory(device->handle, allocation->memory, NULL);
     device->allocated_bytes -= allocation->size;

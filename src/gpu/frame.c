@@ -10,6 +10,10 @@ enum {
     PARAMETER_BLOCK = 64 << 10
 };
 
+static const VkPipelineStageFlags WORKING_STAGES = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT |
+                                                   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                                   VK_PIPELINE_STAGE_TRANSFER_BIT;
+
 static bool succeeded(gpu *device, kiln_status status) {
     if (device->failed.status == KILN_OK)
         failure_keep(&device->failed, status);
@@ -125,8 +129,7 @@ static void place_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages,
                                      .srcAccessMask =
                                          VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
                                      .dstAccessMask = accesses};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-                         stages, 0, 1, &barrier, 0, NULL, 0, NULL);
+    vkCmdPipelineBarrier(commands, WORKING_STAGES, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
 VkCommandBuffer frame_commands(gpu *device) {
@@ -134,9 +137,9 @@ VkCommandBuffer frame_commands(gpu *device) {
     if (device->failed.status != KILN_OK)
         return NULL;
     device->uploading = false;
-    place_barrier(device->frame->commands,
-                  VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-                  VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT |
+    place_barrier(device->frame->commands, WORKING_STAGES,
+                  VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT |
+                      VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT |
                       VK_ACCESS_TRANSFER_WRITE_BIT);
     return device->frame->commands;
 }
@@ -190,9 +193,9 @@ static kiln_status describe_block(gpu *device, frame_block *block) {
     if (block->set)
         return KILN_OK;
     const VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
-    const VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                             .poolSizeCount = 1,
-                                             .pPoolSizes = &(VkDescriptorPoolSize){type, 1}};
+    const VkDescriptorPoolCreateInfo pool = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 2,
+        .pPoolSizes = (VkDescriptorPoolSize[]){{type, 1}, {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, 1}}};
     if (!block->pool)
         TRY(vulkan_status(vkCreateDescriptorPool(device->handle, &pool, NULL, &block->pool), "draw"));
     const VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
@@ -206,8 +209,28 @@ static kiln_status describe_block(gpu *device, frame_block *block) {
     return KILN_OK;
 }
 
-kiln_status gpu_run_kernel(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
-                           uint32_t groups_x, uint32_t groups_y) {
+/// A set cannot change once it is bound, so a new table starts a new block.
+static kiln_status find_parameter_block(gpu *device, frame_memory *memory, frame_block **found) {
+    if (memory->used > 0 && device->table && memory->blocks.items[memory->current].table != device->table)
+        memory->used = PARAMETER_BLOCK;
+    TRY(find_room(device, memory, GPU_MAX_PARAMETERS, PARAMETER_BLOCK));
+    frame_block *block = *found = &memory->blocks.items[memory->current];
+    TRY(describe_block(device, block));
+    if (memory->used > 0)
+        return KILN_OK;
+    block->table = device->table;
+    const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                        .dstSet = block->set,
+                                        .dstBinding = 1,
+                                        .descriptorCount = 1,
+                                        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+                                        .pTexelBufferView = &block->table};
+    if (block->table)
+        vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
+    return KILN_OK;
+}
+
+static kiln_status bind_kernel(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size) {
     assert(size <= GPU_MAX_PARAMETERS);
     gpu_pipeline *pipeline;
     TRY(pipeline_get(device, kernel, &pipeline));
@@ -215,16 +238,28 @@ kiln_status gpu_run_kernel(gpu *device, const gpu_kernel *kernel, const void *pa
     if (!commands)
         return failure_raise(&device->failed);
     frame_memory *memory = &device->frame->parameters;
-    TRY(find_room(device, memory, GPU_MAX_PARAMETERS, PARAMETER_BLOCK));
-    frame_block *block = &memory->blocks.items[memory->current];
-    TRY(describe_block(device, block));
+    frame_block *block;
+    TRY(find_parameter_block(device, memory, &block));
     uint32_t offset = (uint32_t)memory->used;
     memcpy((char *)block->buffer.mapped + offset, parameters, size);
     memory->used = round_up(offset + size, device->limits.minUniformBufferOffsetAlignment);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, device->layout, 0, 1, &block->set, 1,
                             &offset);
-    vkCmdDispatch(commands, groups_x, groups_y, 1);
+    return KILN_OK;
+}
+
+kiln_status gpu_run_kernel(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
+                           uint32_t groups_x, uint32_t groups_y) {
+    TRY(bind_kernel(device, kernel, parameters, size));
+    vkCmdDispatch(device->frame->commands, groups_x, groups_y, 1);
+    return KILN_OK;
+}
+
+kiln_status gpu_run_indirect(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
+                             const gpu_buffer *groups) {
+    TRY(bind_kernel(device, kernel, parameters, size));
+    vkCmdDispatchIndirect(device->frame->commands, groups->allocation->buffer, 0);
     return KILN_OK;
 }
 

@@ -68,6 +68,14 @@ kiln_status gpu_prepare(gpu *device, const gpu_kernel *kernel);
 kiln_status gpu_run_kernel(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
                            uint32_t groups_x, uint32_t groups_y);
 
+/// Takes the numbers of groups in x, y and z from the first three words of `groups`.
+kiln_status gpu_run_indirect(gpu *device, const gpu_kernel *kernel, const void *parameters, size_t size,
+                             const gpu_buffer *groups);
+
+/// Lets later kernels read a buffer's words as a texel buffer at binding 1, until the buffer is destroyed.
+/// Lavapipe gathers those several times as fast as it follows addresses. `whole` says whether all of it fits.
+kiln_status gpu_set_table(gpu *device, const gpu_buffer *words, bool *whole);
+
 /// Zeroes the first `size` bytes, a multiple of 4.
 void gpu_clear(gpu *device, const gpu_buffer *target, size_t size);
 

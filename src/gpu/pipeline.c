@@ -57,12 +57,11 @@ static void write_cache(const gpu *device) {
 
 kiln_status pipelines_init(gpu *device) {
     const char *action = "prepare the shaders";
-    const VkDescriptorSetLayoutBinding parameters = {.descriptorType =
-                                                         VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
-                                                     .descriptorCount = 1,
-                                                     .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL}};
     const VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                 .bindingCount = 1, .pBindings = &parameters};
+                                                 .bindingCount = 2, .pBindings = bindings};
     TRY(vulkan_status(vkCreateDescriptorSetLayout(device->handle, &set, NULL, &device->set_layout), action));
     const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                                .setLayoutCount = 1, .pSetLayouts = &device->set_layout};

@@ -16,6 +16,7 @@ enum {
 typedef struct gpu_allocation {
     VkBuffer buffer;
     VkDeviceMemory memory;
+    VkBufferView words; ///< Made by gpu_set_table().
     VkDeviceSize size;
     struct gpu_allocation *next_retired;
 } gpu_allocation;
@@ -25,6 +26,7 @@ typedef struct frame_block {
     gpu_buffer buffer;
     VkDescriptorPool pool;
     VkDescriptorSet set;
+    VkBufferView table; ///< What the set holds, if this frame has written it.
 } frame_block;
 
 typedef struct frame_memory {
@@ -82,6 +84,7 @@ struct gpu {
     gpu_frame frames[FRAMES_IN_FLIGHT];
     gpu_frame *frame; ///< Being recorded, or else the one sent last.
     bool recording, uploading;
+    VkBufferView table;
     failure failed;
     VkSemaphore wait_for, signal; ///< For the next submission, when it presents.
     kiln_pass_time times[KILN_MAX_PASSES];

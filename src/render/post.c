@@ -16,7 +16,7 @@ enum {
 };
 
 /// At a radius of 1, the glow is centred on this share of the picture's height, and spans these octaves.
-static const double BLOOM_SCALE = 1.0 / 150, BLOOM_OCTAVES = 1.3;
+static const double BLOOM_SCALE = 1.0 / 100, BLOOM_OCTAVES = 1.3;
 
 static kiln_status check_range(const char *name, double value, double highest) {
     return value >= 0 && value <= highest

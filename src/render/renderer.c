@@ -18,7 +18,8 @@ static_assert(MODE_SHADED == (int)KILN_VIEW_SHADED && MODE_LEVEL == (int)KILN_VI
               "the shaders number these as the API does");
 
 void renderer_destroy(renderer *passes) {
-    gpu_buffer *buffers[] = {&passes->materials, &passes->surfaces, &passes->radiance, &passes->mean};
+    gpu_buffer *buffers[] = {&passes->materials, &passes->surfaces, &passes->radiance, &passes->mean,
+                             &passes->see_through};
     post_destroy(&passes->post, passes->device);
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         gpu_buffer_destroy(passes->device, buffers[i]);
@@ -56,11 +57,11 @@ static kiln_status reserve_pixels(renderer *passes, gpu_buffer *buffer, size_t b
     return gpu_buffer_reserve(passes->device, size, GPU_MEMORY_DEVICE, "the picture", buffer);
 }
 
-static kiln_status run_tiles(renderer *passes, const char *name, const gpu_shader *shader,
-                             const void *parameters, size_t size) {
+static kiln_status run_tiles(renderer *passes, const char *name, gpu_kernel kernel, const void *parameters,
+                             size_t size) {
     gpu_pass(passes->device, name);
-    return gpu_run(passes->device, shader, parameters, size, gpu_groups(passes->size.x, TILE_SIDE),
-                   gpu_groups(passes->size.y, TILE_SIDE));
+    return gpu_run_kernel(passes->device, &kernel, parameters, size, gpu_groups(passes->size.x, TILE_SIDE),
+                          gpu_groups(passes->size.y, TILE_SIDE));
 }
 
 static frame_parameters describe_frame(const renderer *passes, const shot *taken) {
@@ -70,6 +71,7 @@ static frame_parameters describe_frame(const renderer *passes, const shot *taken
     return (frame_parameters){
         .surfaces = passes->surfaces.address,
         .radiance = passes->radiance.address,
+        .see_through = passes->see_through.address,
         .camera = camera_rays(taken->camera, taken->width, taken->height, taken->sample),
         .sky = sky_light(taken->sky, taken->view_distance),
         .brush = {to_float3(vec3_sub(vec3_scale(brush->centre, KILN_CELLS_PER_METRE), eye)),
@@ -96,12 +98,18 @@ kiln_status renderer_draw(renderer *passes, const shot *taken) {
         return KILN_OK;
     }
     TRY(reserve_pixels(passes, &passes->surfaces, 16));
+    TRY(gpu_buffer_reserve(passes->device, sizeof(pixel_list) + passes->surfaces.size / 4, GPU_MEMORY_DEVICE,
+                           "the picture", &passes->see_through));
+    gpu_upload(passes->device, &passes->see_through, 0,
+               &(pixel_list){.row_groups = LIST_ROW_GROUPS, .layers = 1}, sizeof(pixel_list));
     frame_parameters frame = describe_frame(passes, taken);
-    TRY(run_tiles(passes, "primary", &shader_primary, &frame, sizeof frame));
+    TRY(run_tiles(passes, "primary", tracing_kernel(&shader_primary, taken->scene), &frame, sizeof frame));
     if (!shaded)
-        return run_tiles(passes, "view", &shader_debug_view, &frame, sizeof frame);
-    TRY(run_tiles(passes, "shade", &shader_shade, &frame, sizeof frame));
-    return run_tiles(passes, "see-through", &shader_see_through, &frame, sizeof frame);
+        return run_tiles(passes, "view", (gpu_kernel){.shader = &shader_debug_view}, &frame, sizeof frame);
+    TRY(run_tiles(passes, "shade", tracing_kernel(&shader_shade, taken->scene), &frame, sizeof frame));
+    gpu_pass(passes->device, "see-through");
+    gpu_kernel see_through = tracing_kernel(&shader_see_through, taken->scene);
+    return gpu_run_indirect(passes->device, &see_through, &frame, sizeof frame, &passes->see_through);
 }
 
 kiln_status renderer_accumulate(renderer *passes, int frames_before) {
@@ -109,7 +117,7 @@ kiln_status renderer_accumulate(renderer *passes, int frames_before) {
     passes->settings.smooth_edges &= frames_before == 0;
     accumulate_parameters pass = {passes->radiance.address, passes->mean.address, passes->size,
                                   frames_before};
-    return run_tiles(passes, "accumulate", &shader_accumulate, &pass, sizeof pass);
+    return run_tiles(passes, "accumulate", (gpu_kernel){.shader = &shader_accumulate}, &pass, sizeof pass);
 }
 
 kiln_status renderer_post(renderer *passes, bool blue_first) {

@@ -17,7 +17,7 @@ typedef struct renderer {
     kiln_post settings; ///< For this frame, with the sky's exposure in it.
     bool shaded;
     bool blank; ///< There was nothing to trace, so the frame was cleared and has no surfaces.
-    gpu_buffer surfaces, radiance;
+    gpu_buffer surfaces, radiance, see_through;
     gpu_buffer mean; ///< Float RGBA, after renderer_accumulate().
     post_chain post; ///< Holds the pixels, after renderer_post().
 } renderer;

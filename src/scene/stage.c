@@ -118,7 +118,7 @@ kiln_status stage_update(kiln_engine *engine, int height, bool settle) {
     TRY(update_world(engine, height, settle));
     TRY(update_objects(engine));
     TRY(renderer_share_materials(&shown->passes, &engine->materials, &shown->scene));
-    shown->scene.heap = shown->voxels.buffer.address;
+    TRY(heap_share(&shown->voxels, &shown->scene));
     shown->live = !settle;
     shown->uploaded_bytes = shown->voxels.uploaded_bytes - sent;
     shown->stream_milliseconds = (platform_seconds() - start) * 1000;
