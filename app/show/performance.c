@@ -9,6 +9,8 @@ enum {
     USUAL_BARS = 8
 };
 
+static const double LONGEST_LIVE_FRAME = 0.5;
+
 static bool is_song(const char *path) {
     return path && is_sound_file(path) && !path_is_folder(path);
 }
@@ -90,13 +92,15 @@ static void announce(performance *live) {
 }
 
 /// The sound's clock leads. The song starts once the first frame, which builds the automata, is done.
-static bool play_live(performance *live, double longest) {
+static bool play_live(performance *live) {
     if (live->frames == 0 && !live->host->screen.visible)
         return true;
     desk_listen(live);
     double previous = live->signals.time, now = kiln_music_time(live->music);
-    double seconds = live->frames > 0 ? fmin(fmax(now - previous, 0), longest) : 0;
+    double seconds = live->frames > 0 ? fmin(fmax(now - previous, 0), LONGEST_LIVE_FRAME) : 0;
     live->signals = kiln_music_signals(live->music, previous, now);
+    if (!kiln_music_playing(live->music))
+        kiln_show_cut(live->show);
     CHECK(kiln_show_update(live->show, &live->signals, seconds));
     if (live->frames++ == 0)
         CHECK(kiln_music_play(live->music));
@@ -105,8 +109,7 @@ static bool play_live(performance *live, double longest) {
 }
 
 static bool update_performance(client *host, void *state, double seconds) {
-    const double longest_live_frame = 0.5;
-    return host->interactive ? play_live(state, longest_live_frame) : play_offline(state, seconds);
+    return host->interactive ? play_live(state) : play_offline(state, seconds);
 }
 
 static bool close_performance(client *host, void *state) {

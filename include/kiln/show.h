@@ -47,6 +47,9 @@ KILN_API void kiln_show_restart(kiln_show *show);
 /// Fades to black or back within a fifth of a second. The show runs on meanwhile.
 KILN_API void kiln_show_set_blackout(kiln_show *show, bool blackout);
 
+/// Makes the next update end any crossfade or blackout fade at once: for when time stands still.
+KILN_API void kiln_show_cut(kiln_show *show);
+
 /// As kiln_preset_override() and kiln_preset_release(), but lasting through changes of preset and reloads.
 KILN_API kiln_status kiln_show_override(kiln_show *show, const char *name, const char *expression,
                                         double value);

@@ -33,6 +33,7 @@ struct kiln_show {
     playlist list;
     int current;
     bool started, fading, blackout;
+    bool cut;      ///< The next frame skips to the end of every fade.
     bool prepared; ///< What may play next has been built since the last change.
     double darkness;
     double section; ///< Which run of `bars` bars the last frame was in.
@@ -68,6 +69,7 @@ kiln_status kiln_show_open(kiln_engine *engine, const kiln_show_desc *desc, kiln
         return FAIL_MEMORY();
     made->engine = engine;
     made->desc = *desc;
+    made->cut = true;
     kiln_status status = playlist_open(&made->list, desc, &engine->log);
     if (status != KILN_OK) {
         kiln_show_close(made);
@@ -173,6 +175,10 @@ void kiln_show_restart(kiln_show *show) {
 
 void kiln_show_set_blackout(kiln_show *show, bool blackout) {
     show->blackout = blackout;
+}
+
+void kiln_show_cut(kiln_show *show) {
+    show->cut = true;
 }
 
 kiln_show_info kiln_show_describe(const kiln_show *show) {
@@ -282,7 +288,9 @@ static void follow_bars(kiln_show *show, const kiln_signals *signals) {
     double section = show->desc.bars > 0 ? floor(signals->bar_index / show->desc.bars) : 0;
     if (show->started && section > show->section)
         kiln_show_go(show, show->current + 1);
-    show->section = section;
+    // A change of latency can step back over a bar line, which must not then count twice.
+    if (section != show->section - 1)
+        show->section = section;
 }
 
 static kiln_status start_track(const kiln_show *show, track *entry) {
@@ -312,7 +320,7 @@ static kiln_status start_current(kiln_show *show) {
 static void crossfade(kiln_show *show, double seconds) {
     track *current = track_at(show, show->current);
     double before = 1 - current->weight;
-    bool cut = !show->started || show->desc.crossfade == 0;
+    bool cut = show->cut || show->desc.crossfade == 0;
     double left = cut ? 0 : before - seconds / show->desc.crossfade;
     show->fading = left > 1e-9;
     for (int i = 0; i < track_count(show); i++)
@@ -345,7 +353,7 @@ static kiln_status play_tracks(kiln_show *show, const kiln_signals *signals, dou
             TRY(kiln_automaton_show(entry->automaton, 0));
         }
     }
-    double step = show->started ? seconds / BLACKOUT_SECONDS : 1;
+    double step = show->cut ? 1 : seconds / BLACKOUT_SECONDS;
     post.fade = show->darkness = CLAMP(show->darkness + (show->blackout ? step : -step), 0, 1);
     // Weights that sum to a hair over 1 would take it past its limit.
     post.bloom_radius = MIN(post.bloom_radius, kiln_parameter_describe(KILN_PARAMETER_BLOOM_RADIUS)->high);
@@ -366,6 +374,7 @@ kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, doubl
     if (!show->fading && !show->prepared)
         prepare_others(show);
     show->started = true;
+    show->cut = false;
     kiln_sky sky = kiln_sky_get(show->engine);
     sky.hidden = true;
     return kiln_sky_set(show->engine, &sky);

@@ -124,6 +124,10 @@ TEST(keys_and_osc_run_a_set_and_a_typo_does_not_stop_it) {
     assert_int_equal(colour(), 0x010);
     write_text("set/a.toml", FLAT("00ffff"));
     WAIT_UNTIL(colour() == 0x011 && !error_shows());
+    // Fades cannot wait for time that is paused.
+    assert_runs("xdotool key space b");
+    WAIT_UNTIL(colour() == 0);
+    SEND("/kiln/blackout\0\0,\0\0\0");
     SEND("/kiln/preset\0\0\0\0,s\0\0b\0\0\0");
     WAIT_UNTIL(colour() == 0x001);
 }

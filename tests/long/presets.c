@@ -16,9 +16,9 @@ typedef struct census {
     int longest_still;        ///< Frames in a row with no change in it.
 } census;
 
-static census play(kiln_engine *engine, const char *name, kiln_music *music) {
+static census play(kiln_engine *engine, const char *name, const char *setting, kiln_music *music) {
     kiln_show *show;
-    assert_ok(kiln_show_open(engine, &(kiln_show_desc){.path = name}, &show));
+    assert_ok(kiln_show_open(engine, &(kiln_show_desc){.path = name, .settings = (const char *[]){setting, NULL}}, &show));
     census seen = {.least = 1};
     double before = -1, share;
     for (int frame = 0, still = 0; frame < SECONDS * FPS; frame++) {
@@ -34,19 +34,29 @@ static census play(kiln_engine *engine, const char *name, kiln_music *music) {
     return seen;
 }
 
+static int count_failures(kiln_engine *engine, const char *setting, kiln_music *music) {
+    int failures = 0;
+    const kiln_shipped_preset *shipped;
+    for (int i = 0; (shipped = kiln_preset_shipped(i)); i++) {
+        census seen = play(engine, shipped->name, setting, music);
+        print_message("%-8s %-8s live share %.6f to %.3f, mean %.3f; still for at most %d frames\n", shipped->name,
+                      setting ? setting : "", seen.least, seen.most, seen.mean, seen.longest_still);
+        failures += seen.least == 0 || seen.most > 0.5 || seen.mean < 0.002 || seen.longest_still > 2 * FPS;
+    }
+    return failures;
+}
+
 static void check_presets(const char *song) {
     kiln_engine *engine;
     kiln_music *music;
     assert_ok(kiln_engine_create(NULL, &engine));
     assert_ok(kiln_music_open(&(kiln_music_desc){.path = song, .loop = song != NULL}, &music));
-    int failures = 0;
-    const kiln_shipped_preset *shipped;
-    for (int i = 0; (shipped = kiln_preset_shipped(i)); i++) {
-        census seen = play(engine, shipped->name, music);
-        print_message("%-8s live share %.6f to %.3f, mean %.3f; still for at most %d frames\n", shipped->name,
-                      seen.least, seen.most, seen.mean, seen.longest_still);
-        failures += seen.least == 0 || seen.most > 0.5 || seen.mean < 0.002 || seen.longest_still > 2 * FPS;
-    }
+    kiln_device_info device;
+    assert_ok(kiln_engine_device(engine, &device));
+    // A window that is drawn in software caps the grid at 64. The full size would take it hours.
+    int failures = count_failures(engine, "grid=64", music);
+    if (!device.software)
+        failures += count_failures(engine, NULL, music);
     kiln_music_close(music);
     kiln_engine_destroy(engine);
     assert_int_equal(failures, 0);
