@@ -6,6 +6,8 @@ PARAMETERS(march_parameters, pass);
 layout(local_size_x = MARCH_TILE * MARCH_TILE) in;
 layout(constant_id = 0) const int COUNTERS = 6;
 layout(constant_id = 1) const bool SOLID = false;
+layout(constant_id = 2) const bool MODULATED = false; // By fog or the shells.
+layout(constant_id = 3) const bool BOUNCE = false;
 
 #include "automaton/bytes.glsl"
 #include "automaton/walk.glsl"
@@ -15,65 +17,78 @@ layout(constant_id = 1) const bool SOLID = false;
 
 const float SCENE_CELL = 1.0 / 16; // In metres.
 
-// Loads for several cells go out together, and one branch passes over them all if they are dead.
-void glow_stride() {
-    uint codes[MARCH_STRIDE], any_code = 0;
+// Crosses several cells, whose loads go out together, unless the walk would end among them. `seen` gets their
+// codes ORed together.
+bool stride(out uint seen) {
+    uint codes[MARCH_STRIDE];
     float squares[MARCH_STRIDE], times[MARCH_STRIDE + 1];
+    vec2 crossed[MARCH_STRIDE];
     times[0] = time;
+    seen = 0;
     [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) {
-        any_code |= codes[i] = code_at(address);
+        seen |= codes[i] = code_at(address);
         squares[i] = squared_radius();
         cross_one();
-        times[i + 1] = min(time, ray.end);
+        times[i + 1] = time;
     }
-    if (any_code == 0)
-        return;
-    if (pass.modulated != 0) {
-        [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++)
-            absorb(codes[i], sqrt(squares[i]), times[i], times[i + 1], true);
-    } else {
-        [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++)
-            absorb(codes[i], sqrt(squares[i]), times[i], times[i + 1], false);
-    }
-}
-
-// Returns the code of the last cell looked at, and stays in that cell if it is live.
-uint solid_stride() {
-    uint code;
+    if (seen == 0)
+        return true;
+    float deepest = optical_depth;
     [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) {
-        code = code_at(address);
-        if (code >= LIVE)
-            break;
-        if (code != 0)
-            absorb(code, sqrt(squared_radius()), min(time, ray.end), min(min3(exits), ray.end),
-                   pass.modulated != 0);
-        cross_one();
+        crossed[i] = looks[codes[i]];
+        deepest = deepened(deepest, crossed[i], times[i], times[i + 1]);
     }
-    return code;
+    if (time >= ray.end || deepest > OPAQUE || SOLID && seen >= LIVE)
+        return false;
+    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++)
+        absorb(crossed[i], sqrt(squares[i]), times[i], times[i + 1]);
+    return true;
 }
 
-bool is_walking() {
-    return time < ray.end && transmittance >= LEAST_TRANSMITTANCE;
+// Takes the ray to within a stride of where it ends.
+void approach() {
+    for (uint seen = 0; time < ray.end;) {
+        if (seen == 0) {
+            while (jump()) {
+            }
+            if (time >= ray.end)
+                return;
+        }
+        vec4 start = vec4(cell, time);
+        int start_address = address;
+        if (!stride(seen)) {
+            cell = start.xyz;
+            time = start.w;
+            address = start_address;
+            return;
+        }
+    }
+}
+
+// Takes it the rest of the way. Returns the code of the live cell that it stops in, or 0.
+uint finish() {
+    exits = crossings(cell);
+    for (; time < ray.end && optical_depth <= OPAQUE; cross_one()) {
+        uint code = code_at(address);
+        if (SOLID && code >= LIVE)
+            return code;
+        float until = min(min3(exits), ray.end);
+        if (code != 0)
+            absorb(looks[code], sqrt(squared_radius()), time, until);
+    }
+    return 0;
 }
 
 vec4 march() {
     glow = vec3(0);
-    transmittance = 1;
-    uint code = 0;
+    optical_depth = 0;
     land(time);
-    while (code < LIVE && is_walking()) {
-        if (jump())
-            continue;
-        if (SOLID)
-            code = solid_stride();
-        else
-            glow_stride();
-    }
-    // A cell is 2 / grid long, and emits 2 for each unit of length.
-    vec4 color = vec4(glow * (4.0 / pass.grid), 1 - transmittance);
-    if (SOLID && is_walking())
-        color = vec4(color.rgb + transmittance * face_light(code), 1);
-    return color;
+    approach();
+    uint hit = finish();
+    float transmittance = exp2(-optical_depth);
+    if (SOLID && hit != 0)
+        return vec4(glow * pass.emission + transmittance * face_light(hit), 1);
+    return vec4(glow * pass.emission, 1 - transmittance);
 }
 
 vec3 through(gpu_camera camera, ivec2 pixel) {
@@ -95,16 +110,17 @@ bool aim(ivec2 pixel, int index) {
 }
 
 void main() {
-    load_tables();
+    ivec2 corner = pass.first_pixel + ivec2(gl_WorkGroupID.xy) * MARCH_TILE;
+    bool covered = all(greaterThan(corner + MARCH_TILE, pass.least)) && all(lessThan(corner, pass.most));
+    if (covered)
+        load_tables();
     // Neighbouring threads get compact patches: 4×2, 4×4, 8×4, 8×8.
     uint i = gl_LocalInvocationIndex;
-    ivec2 pixel = pass.first_pixel +
-                  ivec2(gl_WorkGroupID.xy * MARCH_TILE +
-                        uvec2(i & 3 | i >> 2 & 4 | i >> 3 & 8, i >> 2 & 3 | i >> 3 & 4 | i >> 4 & 8));
+    ivec2 pixel = corner + ivec2(i & 3 | i >> 2 & 4 | i >> 3 & 8, i >> 2 & 3 | i >> 3 & 4 | i >> 4 & 8);
     if (any(greaterThanEqual(pixel, pass.rays.size)))
         return;
     int index = pixel.x + pixel.y * pass.rays.size.x;
-    vec4 color = aim(pixel, index) ? march() * pass.opacity : vec4(0);
+    vec4 color = covered && aim(pixel, index) ? march() * pass.opacity : vec4(0);
     if (pass.blends != 0) {
         if (color == vec4(0))
             return;

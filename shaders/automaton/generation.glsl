@@ -16,8 +16,9 @@ struct Count {
     uint sixteens;
 };
 
+// NVIDIA's compiler makes one instruction of the carry in this form, and two of the shorter ones.
 uvec2 add_bits(uint a, uint b, uint c) {
-    return uvec2(a ^ b ^ c, a & b | c & (a | b));
+    return uvec2(a ^ b ^ c, a & b | a & c | b & c);
 }
 
 // Of three numbers up to 3.

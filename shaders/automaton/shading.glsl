@@ -2,7 +2,7 @@
 
 const int CODES = 2 << COUNTERS;
 const uint LIVE = 1 << COUNTERS;
-const float LEAST_TRANSMITTANCE = 1.0 / 255;
+const float OPAQUE = log2(255); // The optical depth that ends a walk.
 
 READONLY_BUFFER(Tables, march_tables, 16);
 READONLY_BUFFER(Colors, vec4, 16);
@@ -16,14 +16,17 @@ void load_tables() {
     int thread = int(gl_LocalInvocationIndex);
     [[unroll]] for (int i = 0; i < PALETTE_SIZE; i += threads) palette[i + thread] =
         Colors(pass.tables).at[i + thread];
-    for (int i = thread; i < CODES; i += threads)
-        looks[i] = Tables(pass.tables).at[0].codes[i];
-    if (thread < MAX_SHELLS)
+    for (int i = 0; i < CODES; i += threads)
+        if (i + thread < CODES)
+            looks[i + thread] = Tables(pass.tables).at[0].codes[i + thread];
+    if (MODULATED && thread < MAX_SHELLS)
         shells[thread] = Tables(pass.tables).at[0].shells[thread];
     barrier();
 }
 
 uint code_at(int offset) {
+    if (CODES <= 128)
+        return int(SmallBytes(pass.codes.bytes).at[uint(offset)]);
     uint code = uint(ReadBytes(pass.codes.bytes).at[uint(offset)]);
     if (COUNTERS == MAX_COUNTERS)
         code |= uint(ReadBytes(pass.codes.ninth_bits).at[uint(offset)]) << 8;
@@ -43,26 +46,30 @@ vec3 color_of(float entry, float radius) {
 vec2 fog;
 
 float modulation(float radius, float when) {
+    if (!MODULATED)
+        return 1;
     precise float factor = clamp(fma(when, fog.y, fog.x), pass.least_fog, 1) *
                            shells[int(min(radius * pass.shell_scale, pass.last_shell))];
     return factor;
 }
 
-// What the ray has gathered, for an emission of 1 a cell, and what it still lets through.
+// What the ray has gathered, in units of pass.emission, and how many times its light has been halved.
 vec3 glow;
-float transmittance;
+float optical_depth;
+
+// One explicit operation, so that no compiler rounds it differently from one place to another.
+float deepened(float depth, vec2 look, float from, float to) {
+    precise float deeper = fma(look.x, to - from, depth);
+    return deeper;
+}
 
 // A dead cell, or no length, changes nothing.
-void absorb(uint code, float radius, float from, float to, bool modulated) {
-    vec2 look = looks[code];
-    precise float depth = transmittance >= LEAST_TRANSMITTANCE ? look.x * (to - from) : 0;
-    precise float amount = transmittance * depth;
-    if (modulated)
-        amount *= modulation(radius, 0.5 * (from + to));
+void absorb(vec2 look, float radius, float from, float to) {
+    precise float amount =
+        exp2(-optical_depth) * (look.x * (to - from)) * modulation(radius, 0.5 * (from + to));
     precise vec3 gathered = fma(color_of(look.y, radius), vec3(amount), glow);
-    precise float passed = transmittance * exp2(depth * pass.absorption);
     glow = gathered;
-    transmittance = passed;
+    optical_depth = deepened(optical_depth, look, from, to);
 }
 
 float is_live(int offset) {
@@ -107,7 +114,7 @@ vec3 face_light(uint code) {
                                            : within.xy);
     float key = max(dot(normal * ray.mirror, pass.facing), 0), radius = sqrt(squared_radius());
     vec3 light = color_of(looks[code].y, radius) * (pass.ambient * mix(1, occlusion, pass.ao) + key);
-    if (pass.light != uvec2(0))
+    if (BOUNCE)
         light += pass.bounce * bounced_light(point + 0.5 * normal, radius);
     return light * modulation(radius, time);
 }

@@ -24,10 +24,6 @@ float max3(vec3 v) {
     return max(max(v.x, v.y), v.z);
 }
 
-float last_centre() {
-    return 0.5 * (pass.grid - 1);
-}
-
 // When the ray leaves a cell's slab on each axis.
 vec3 crossings(vec3 centre) {
     precise vec3 times = fma(centre, ray.slope, ray.offset);
@@ -35,13 +31,13 @@ vec3 crossings(vec3 centre) {
 }
 
 ivec3 cell_index() {
-    return ivec3(fma(cell, ray.mirror, vec3(last_centre())));
+    return ivec3(fma(cell, ray.mirror, vec3(pass.last_centre)));
 }
 
 // Moves on to where the ray is just before any crossing at `when`.
 void land(float when) {
     // The nearest boundary is the only one that rounding leaves in doubt.
-    vec3 before = floor(fma(ray.direction, vec3(when), ray.origin) + last_centre()) - last_centre();
+    vec3 before = floor(fma(ray.direction, vec3(when), ray.origin) + pass.last_centre) - pass.last_centre;
     cell = max(cell, before + vec3(lessThan(crossings(before), vec3(when))));
     exits = crossings(cell);
     time = when;
@@ -65,29 +61,32 @@ bool start_walk(vec3 origin, vec3 direction, float end) {
     ray.mirror = mix(vec3(1), vec3(-1), falls);
     ray.origin = origin * ray.mirror;
     ray.direction = max(abs(direction), 1e-12);
+    // A Newton step makes the quotient too dear for a compiler to work out afresh in the loop.
     ray.slope = 1 / ray.direction;
+    ray.slope *= 2 - ray.slope * ray.direction;
     ray.offset = (0.5 - ray.origin) * ray.slope;
-    ray.strides = ivec3(1, pass.codes.row, pass.codes.slice) * ivec3(ray.mirror);
+    ivec3 strides = ivec3(1, pass.codes.row, pass.codes.slice);
+    ray.strides = mix(strides, -strides, falls);
     ray.octant = int(falls.x) | int(falls.y) << 1 | int(falls.z) << 2;
-    ray.end = min(min3(crossings(vec3(last_centre()))), end);
-    cell = vec3(-last_centre());
+    ray.end = min(min3(crossings(vec3(pass.last_centre))), end);
+    cell = vec3(-pass.last_centre);
     time = max(max3(crossings(cell - 1)), 0);
     return time < ray.end;
 }
 
-// If the cell's brick is empty, goes to the first cell past the empty cube of bricks ahead.
+// If enough of the bricks ahead are empty, goes to the first cell past them.
 bool jump() {
     int side = pass.bricks.side, shift = pass.bricks.shift;
     ivec3 index = cell_index(), brick = index >> shift;
-    int reach = int(
-        ReadBytes(pass.bricks.reach).at[((ray.octant * side + brick.z) * side + brick.y) * side + brick.x]);
-    if (reach == 0 || pass.skips == 0)
+    uint place = ((ray.octant * side + brick.z) * side + brick.y) * side + brick.x;
+    int reach = int(SmallBytes(pass.bricks.reach).at[place]);
+    if (reach < pass.least_reach)
         return false;
     ivec3 to_brick_end = (index ^ ~(ray.strides >> 31)) & (1 << shift) - 1;
     time = min3(crossings(cell + vec3(to_brick_end + (reach - 1 << shift))));
-    if (time < ray.end) {
-        land(time);
-        cross_one();
-    }
-    return true;
+    if (time >= ray.end)
+        return false;
+    land(time);
+    cross_one();
+    return time < ray.end;
 }

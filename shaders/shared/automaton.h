@@ -23,8 +23,8 @@ STRUCT(gpu_planes) {
 
 STRUCT(step_parameters) {
     gpu_address source, target;
-    int32_t depth;         ///< Slices for each group.
-    int32_t counters_read; ///< The rest are taken for 0.
+    int32_t depth;   ///< Slices for each group.
+    uint32_t clears; ///< Zeroes the planes of the counter that the kernel does not use.
 };
 
 /// Fills the cells within `limit`, a squared distance in half cells, of `centre`, also in half cells.
@@ -91,7 +91,7 @@ STRUCT(light_parameters) {
 };
 
 CONSTANT(MARCH_TILE, 16);
-CONSTANT(MARCH_STRIDE, 4); ///< Cells crossed between looks at the bricks, and so the most a ray overruns.
+CONSTANT(MARCH_STRIDE, 8); ///< Cells crossed at a time, and so the most that a ray overruns.
 CONSTANT(PALETTE_SIZE, 512);
 CONSTANT(MAX_CODES, 512);
 CONSTANT(MAX_SHELLS, 16);
@@ -107,7 +107,8 @@ STRUCT(palette_entry) {
 /// What a ray needs of the parameters, as tables.
 STRUCT(march_tables) {
     palette_entry palette[PALETTE_SIZE];
-    float2 codes[MAX_CODES]; ///< The weight, and the biased palette entry at the cube's centre.
+    float2 codes[MAX_CODES]; ///< Optical depth for each cell of length, in halvings, and the biased palette
+                             ///< entry at the cube's centre.
     float shells[MAX_SHELLS];
 };
 
@@ -117,21 +118,23 @@ STRUCT(march_parameters) {
     gpu_bricks bricks;
     gpu_address tables, target;
     gpu_address surfaces; ///< The scene's, which stop the rays; 0 for none.
-    gpu_address light;    ///< 0 without bounce.
+    gpu_address light;
     gpu_camera rays;
     gpu_camera view_rays; ///< The same in the camera's own axes.
-    int2 first_pixel;
+    int2 first_pixel;     ///< Of the dispatch.
+    int2 least, most;     ///< The pixels that the cube can cover.
+    float last_centre;    ///< Of a row of cells.
     float3 eye;
     float3 facing; ///< The key light on the faces that look along +x, +y and +z.
     float2 fog;    ///< The factor at the eye, and its slope with view depth.
     float least_fog;
-    float absorption;   ///< log2 of what one live cell lets through.
+    float emission;     ///< For each unit of optical depth.
     float spread, tint; ///< Palette entries for each cell of radius, and from birth to full age.
     float shell_scale, last_shell;
     float ambient, ao, bounce, opacity;
     int32_t grid, light_side;
-    uint32_t modulated; ///< Fog or the shells are in play.
-    uint32_t skips, blends;
+    int32_t least_reach; ///< That is worth a jump.
+    uint32_t blends;
 };
 
 CONSTANT(MAX_LAYERS, 8);

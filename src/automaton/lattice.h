@@ -6,10 +6,16 @@
 #include "gpu/gpu.h"
 #include "shared/automaton.h"
 
+typedef enum step_kind {
+    STEP_ONE,
+    STEP_TWO,
+    STEP_FOUR,
+    STEP_FOUR_TALL
+} step_kind;
+
 /// How a step kernel divides its work. No shape changes a result.
 typedef struct step_shape {
-    int fused;   ///< Generations for each trip through memory.
-    int rows;    ///< For each thread.
+    step_kind kind;
     int threads; ///< The most in a group.
     int groups;  ///< About as many as this.
 } step_shape;
@@ -20,7 +26,7 @@ typedef struct lattice {
     gpu_planes planes; ///< The current one of the two buffers.
     gpu_buffer buffers[2];
     gpu_buffer staging;
-    step_shape single, fused, ageless;
+    step_shape single, fused;
     uint64_t revision; ///< Rises with each change to the cells.
 } lattice;
 

@@ -4,7 +4,7 @@
 
 static_assert(MAX_SHELLS == (int)KILN_MAX_SHELLS, "the shaders hold every shell");
 
-static const double HALF_DIAGONAL = 1.7320508075688772;
+static const double HALF_DIAGONAL = 1.7320508075688772, FAINTEST_DENSITY = 1e-9;
 
 static float3 floats_of(kiln_vec3 v) {
     return (float3){(float)v.x, (float)v.y, (float)v.z};
@@ -31,13 +31,20 @@ static kiln_vec3 palette_color(const double *values, const gradient palettes[2],
                       values[KILN_PARAMETER_BRIGHTNESS]);
 }
 
-static float2 code_look(const double *values, double weight, double age) {
+/// How many times a live cell halves the light that crosses it. Emission is counted in these, so it is never
+/// 0.
+static double optical_depth(const double *values, int grid) {
+    return fmax(values[KILN_PARAMETER_DENSITY], FAINTEST_DENSITY) * 2 / grid / log(2);
+}
+
+static float2 code_look(const double *values, double depth, double age) {
     double at = fraction(values[KILN_PARAMETER_AGE_TINT] * age - values[KILN_PARAMETER_HUE_SPREAD] / 2);
-    return (float2){(float)weight, (float)(PALETTE_BIAS + at * PALETTE_SIZE + 0.5)};
+    return (float2){(float)depth, (float)(PALETTE_BIAS + at * PALETTE_SIZE + 0.5)};
 }
 
 void look_tables(const look *shown, const blueprint *made_from, int counters, march_tables *tables) {
     const double *values = shown->values;
+    double depth = optical_depth(values, made_from->grid);
     *tables = (march_tables){0};
     // With the hue in the table, colours change smoothly as it moves.
     for (int i = 0; i < PALETTE_SIZE; i++) {
@@ -45,9 +52,9 @@ void look_tables(const look *shown, const blueprint *made_from, int counters, ma
         tables->palette[i].color = floats_of(palette_color(values, made_from->palettes, at));
     }
     for (int stage = 1; stage <= made_from->states - 2; stage++)
-        tables->codes[stage] = code_look(values, pow(values[KILN_PARAMETER_TRAIL], stage), 1);
+        tables->codes[stage] = code_look(values, depth * pow(values[KILN_PARAMETER_TRAIL], stage), 1);
     for (int age = 0; age <= MAX_AGE; age++)
-        tables->codes[(1 << counters) + age] = code_look(values, 1, (double)age / MAX_AGE);
+        tables->codes[(1 << counters) + age] = code_look(values, depth, (double)age / MAX_AGE);
     for (int i = 0; i < MAX_SHELLS; i++)
         tables->shells[i] = (float)fmax(1 + values[KILN_PARAMETER_SHELL_GAIN] * shown->levels[i], 0);
 }
@@ -86,7 +93,8 @@ march_parameters look_march(const look *shown, const blueprint *made_from, const
         .facing = key_light(values, to_cube),
         .fog = fog_line(fog, to_cube),
         .least_fog = (float)(1 - fog),
-        .absorption = (float)(-values[KILN_PARAMETER_DENSITY] / half / log(2)),
+        .emission = (float)(2 / half / optical_depth(values, made_from->grid)),
+        .last_centre = (float)(half - 0.5),
         .spread = (float)(values[KILN_PARAMETER_HUE_SPREAD] * PALETTE_SIZE / (half * HALF_DIAGONAL)),
         .tint = (float)(values[KILN_PARAMETER_AGE_TINT] * PALETTE_SIZE),
         .shell_scale = (float)(made_from->shells / half),
@@ -94,8 +102,7 @@ march_parameters look_march(const look *shown, const blueprint *made_from, const
         .ambient = (float)values[KILN_PARAMETER_AMBIENT],
         .ao = (float)values[KILN_PARAMETER_AO],
         .bounce = (float)values[KILN_PARAMETER_BOUNCE],
-        .grid = made_from->grid,
-        .modulated = fog > 0 || (made_from->shells > 0 && values[KILN_PARAMETER_SHELL_GAIN] != 0)};
+        .grid = made_from->grid};
 }
 
 encode_parameters look_cut(const look *shown, int grid) {

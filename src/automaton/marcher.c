@@ -25,9 +25,10 @@ static gpu_kernel encode_kernel(const lattice *cells) {
     return (gpu_kernel){&shader_automaton_encode, {(uint32_t)cells->planes.counters}};
 }
 
-static gpu_kernel march_kernel(const lattice *cells) {
+static gpu_kernel march_kernel(const lattice *cells, bool modulated, bool bounce) {
     return (gpu_kernel){&shader_automaton_march,
-                        {(uint32_t)cells->planes.counters, cells->made_from->present == KILN_PRESENT_SOLID}};
+                        {(uint32_t)cells->planes.counters, cells->made_from->present == KILN_PRESENT_SOLID,
+                         modulated, bounce}};
 }
 
 static size_t cube_of(int side) {
@@ -63,15 +64,21 @@ static kiln_status make_bricks(marcher *drawn) {
     TRY(make_zeroed(drawn, cube_of(side) * OCTANTS, &drawn->reach));
     TRY(make_zeroed(drawn, cube_of(side) * OCTANTS / 2, &drawn->half_reach));
     drawn->encoded.bricks = (gpu_bricks){drawn->occupied.address, drawn->reach.address, shift, side};
+    drawn->least_reach = MARCH_STRIDE >> shift;
     return KILN_OK;
 }
 
 kiln_status marcher_init(marcher *drawn, const lattice *cells) {
-    *drawn = (marcher){.cells = cells, .skips = true};
+    *drawn = (marcher){.cells = cells};
     TRY(make_codes(drawn));
     TRY(make_bricks(drawn));
     TRY(make_zeroed(drawn, sizeof drawn->sent, &drawn->tables));
-    const gpu_kernel kernels[] = {encode_kernel(cells), BRICKS, REACH, march_kernel(cells), LAYERS};
+    const gpu_kernel kernels[] = {encode_kernel(cells),
+                                  BRICKS,
+                                  REACH,
+                                  march_kernel(cells, false, false),
+                                  march_kernel(cells, true, false),
+                                  LAYERS};
     for (size_t i = 0; i < COUNT_OF(kernels); i++)
         TRY(gpu_prepare(cells->device, &kernels[i]));
     return KILN_OK;
@@ -180,17 +187,18 @@ kiln_status marcher_draw(const marcher *drawn, const look *shown, const viewpoin
     pass.codes = drawn->encoded.codes;
     pass.bricks = drawn->encoded.bricks;
     pass.tables = drawn->tables.address;
-    pass.light = bounces(drawn, shown) ? drawn->light.address : 0;
+    pass.light = drawn->light.address;
     pass.light_side = light_side(drawn->cells);
-    pass.skips = drawn->skips;
+    pass.least_reach = drawn->least_reach;
     pass.target = target->pixels;
     pass.surfaces = target->surfaces;
     pass.blends = target->blends;
     pass.opacity = (float)target->opacity;
-    int2 end = from->rays.size;
-    if (target->blends)
-        find_bounds(from, &pass.first_pixel, &end);
-    const gpu_kernel kernel = march_kernel(drawn->cells);
+    find_bounds(from, &pass.least, &pass.most);
+    pass.first_pixel = target->blends ? pass.least : (int2){0, 0};
+    int2 end = target->blends ? pass.most : from->rays.size;
+    bool modulated = shown->values[KILN_PARAMETER_FOG] > 0 || shown->values[KILN_PARAMETER_SHELL_GAIN] != 0;
+    const gpu_kernel kernel = march_kernel(drawn->cells, modulated, bounces(drawn, shown));
     return gpu_run_kernel(drawn->cells->device, &kernel, &pass, sizeof pass,
                           gpu_groups(end.x - pass.first_pixel.x, MARCH_TILE),
                           gpu_groups(end.y - pass.first_pixel.y, MARCH_TILE));

@@ -13,7 +13,7 @@ typedef struct marcher {
     encode_parameters encoded;    ///< What the codes were last made with.
     uint64_t encoded_revision, lit_revision;
     march_tables sent;
-    bool skips; ///< Over empty bricks. It changes no pixel.
+    int least_reach; ///< The fewest empty bricks that rays jump over. No value changes a pixel.
 } marcher;
 
 /// Builds all that a frame needs but for bounce. `cells` must outlive it. Destroy it even if this fails.

@@ -131,9 +131,9 @@ TEST(skipping_moves_no_pixel) {
             set_parameters(life, views[i]);
             set_parameters(life, i % 2 ? "reseed=1" : "reseed=0");
             assert_ok(kiln_automaton_step(life, 2));
-            life->drawn.skips = true;
+            life->drawn.least_reach = 1 + (int)i % 2;
             picture skipping = draw(state);
-            life->drawn.skips = false;
+            life->drawn.least_reach = BRICK_REACH + 1;
             assert_int_equal(differing(skipping, draw(state), 0), 0);
             assert_true(lit(skipping) > 40);
         }
