@@ -7,6 +7,7 @@
 #include "lua/replay.h"
 
 /// Each adds to the `kiln` table, which is on the top of the stack.
+void bind_automaton(lua_State *lua);
 void bind_buffer(lua_State *lua);
 void bind_character(lua_State *lua);
 void bind_engine(lua_State *lua);
@@ -131,6 +132,18 @@ void push_hit(lua_State *lua, kiln_ivec3 cell, kiln_vec3 position, double distan
 
 /// Takes an entity or its id.
 kiln_entity check_entity(lua_State *lua, int index);
+
+/// Takes text, which stays where it is on the stack, or a table.
+kiln_rule_desc check_rule(lua_State *lua, int index);
+
+/// Gives an entity the Automaton component at `index`, or none for 0.
+void automaton_attach(lua_State *lua, kiln_entity id, int index);
+
+/// Leaves the entity's automaton, or nil, on the top of the stack.
+void push_automaton_of(lua_State *lua, kiln_entity id);
+
+/// Runs the clock of each automaton that is in the scene.
+void automata_advance(lua_State *lua, double seconds);
 
 void hud_clear(script *self);
 

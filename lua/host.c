@@ -36,9 +36,9 @@ void script_report(script *self, const char *format, ...) {
 
 static void bind_all(lua_State *lua) {
     static void (*const binders[])(lua_State *) = {
-        bind_buffer, bind_character, bind_engine, bind_entity, bind_hud,    bind_image,
-        bind_input,  bind_material,  bind_model,  bind_music,  bind_preset, bind_query,
-        bind_render, bind_save,      bind_show,   bind_sound,  bind_window, bind_world};
+        bind_automaton, bind_buffer,   bind_character, bind_engine, bind_entity, bind_hud,   bind_image,
+        bind_input,     bind_material, bind_model,     bind_music,  bind_preset, bind_query, bind_render,
+        bind_save,      bind_show,     bind_sound,     bind_window, bind_world};
     lua_newtable(lua);
     for (size_t i = 0; i < LENGTH(binders); i++)
         binders[i](lua);
@@ -86,6 +86,7 @@ static int run_frame(lua_State *lua) {
     lua_pushnumber(lua, self->frame.turn_up);
     lua_pushboolean(lua, sources_changed(self, self->frame.seconds));
     lua_call(lua, 4, 0);
+    automata_advance(lua, self->frame.seconds);
     return 0;
 }
 

@@ -12,7 +12,16 @@ typedef struct entity_object {
 /// Keys of the registry's tables from ids: to the one object of each entity, and to its model's.
 static const char objects_by_id = 0, models_by_id = 0;
 
-static const char *const components[] = {"Model", NULL};
+static const char *const components[] = {"Model", "Automaton", NULL};
+
+typedef enum component_kind {
+    MODEL,
+    AUTOMATON
+} component_kind;
+
+static component_kind check_component(lua_State *lua) {
+    return (component_kind)check_choice(lua, 2, "component", components);
+}
 
 static kiln_entity check_id(lua_State *lua, int index) {
     const entity_object *self = test_object(lua, index, &entity_type);
@@ -94,6 +103,7 @@ static int get_name(lua_State *lua) {
 
 static int destroy(lua_State *lua) {
     kiln_entity id = check_entity(lua, 1);
+    automaton_attach(lua, id, 0);
     check_status(lua, kiln_entity_destroy(engine_of(lua), id));
     lua_pushnil(lua);
     remember_model(lua, id);
@@ -168,7 +178,8 @@ static void set_model(lua_State *lua, kiln_entity id, bool afresh) {
 static int set(lua_State *lua) {
     kiln_entity id = check_entity(lua, 1);
     if (lua_type(lua, 2) == LUA_TSTRING) {
-        check_choice(lua, 2, "component", components);
+        if (check_component(lua) == AUTOMATON)
+            fail(lua, "set an Automaton's parameters on the automaton, which get(\"Automaton\") gives");
         if (!get_model(lua, id).model)
             fail(lua, "the entity has no Model; add one first");
         set_model(lua, id, false);
@@ -186,7 +197,10 @@ static int get(lua_State *lua) {
         push_fields(lua, transform_fields, &transform);
         return 1;
     }
-    check_choice(lua, 2, "component", components);
+    if (check_component(lua) == AUTOMATON) {
+        push_automaton_of(lua, id);
+        return 1;
+    }
     model_options options = {get_model(lua, id), 0};
     if (!options.component.model) {
         lua_pushnil(lua);
@@ -201,18 +215,24 @@ static int get(lua_State *lua) {
 
 static int add(lua_State *lua) {
     kiln_entity id = check_entity(lua, 1);
-    check_choice(lua, 2, "component", components);
-    set_model(lua, id, true);
+    lua_settop(lua, 3);
+    if (check_component(lua) == AUTOMATON)
+        automaton_attach(lua, id, 3);
+    else
+        set_model(lua, id, true);
     lua_settop(lua, 1);
     return 1;
 }
 
 static int remove_component(lua_State *lua) {
     kiln_entity id = check_entity(lua, 1);
-    check_choice(lua, 2, "component", components);
-    check_status(lua, kiln_entity_set_model(engine_of(lua), id, NULL));
-    lua_pushnil(lua);
-    remember_model(lua, id);
+    if (check_component(lua) == AUTOMATON) {
+        automaton_attach(lua, id, 0);
+    } else {
+        check_status(lua, kiln_entity_set_model(engine_of(lua), id, NULL));
+        lua_pushnil(lua);
+        remember_model(lua, id);
+    }
     lua_settop(lua, 1);
     return 1;
 }

@@ -971,14 +971,16 @@ function Entity:set(transform) end
 
 ---@return Transform
 ---@overload fun(self: Entity, component: "Model"): ModelComponent?
+---@overload fun(self: Entity, component: "Automaton"): Automaton?
 function Entity:get() end
 
 ---@param component "Model"
 ---@param options ModelComponent
 ---@return Entity
+---@overload fun(self: Entity, component: "Automaton", options: Automaton|AutomatonComponent): Entity
 function Entity:add(component, options) end
 
----@param component "Model"
+---@param component "Model"|"Automaton"
 ---@return Entity
 function Entity:remove(component) end
 

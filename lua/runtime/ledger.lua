@@ -124,6 +124,14 @@ function kiln.world(options)
     return ledger.claim(key) or ledger.note(worlds, key, open_world(options))
 end
 
+local automata = { exists = native.is_alive, remove = function(life) life:destroy() end }
+local new_automaton = kiln.automaton
+
+function kiln.automaton(options)
+    local key = "automaton " .. data.encode(options or {}, "options")
+    return ledger.claim(key) or ledger.note(automata, key, new_automaton(options))
+end
+
 local entities = { exists = entity.exists, remove = entity.destroy }
 local spawn, find = entity.spawn, entity.find
 
