@@ -11,6 +11,7 @@ int command_new(const options *given);
 int command_info(const options *given);
 int command_convert(const options *given);
 int command_presets(const options *given);
+int command_rules(const options *given);
 int command_bench(const options *given);
 
 #endif

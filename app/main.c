@@ -34,6 +34,8 @@ static const command commands[] = {
      TAKES(THREADS)},
     {"presets", "[NAME] [-o OUT]", "Lists the built-in presets, or copies them to a folder or file",
      command_presets, 0, 1, TAKES(OUTPUT)},
+    {"rules", "[--search] [-o DIR]", "Lists the named automaton rules, or looks for new ones", command_rules,
+     0, 0, ENGINE_OPTIONS | TAKES(SEARCH) | TAKES(COUNT) | TAKES(KEEP) | TAKES(SEED) | TAKES(OUTPUT)},
     {"bench", "[NAME...]", "Runs benchmarks", command_bench, 0, INT_MAX,
      ENGINE_OPTIONS | TAKES(SCENE) | TAKES(LIST) | TAKES(JSON)},
 };

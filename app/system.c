@@ -1,5 +1,6 @@
 #include "app/system.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -102,4 +103,20 @@ void catch_stop_requests(void) {
 
 bool stop_requested(void) {
     return stop_signal != 0;
+}
+
+bool write_new_file(const char *path, const char *text) {
+    make_folders_for(path);
+    FILE *file = fopen(path, "wx");
+    if (!file && errno == EEXIST)
+        return REFUSE("%s is there already, and is left as it is; move it, or choose another place", path);
+    if (!file)
+        return REFUSE("%s: cannot write it: %s", path, strerror(errno));
+    bool written = fputs(text, file) >= 0;
+    if (fclose(file) != 0 || !written) {
+        report(KILN_LOG_ERROR, "%s: cannot write it: %s", path, strerror(errno));
+        remove(path);
+        return false;
+    }
+    return true;
 }

@@ -32,6 +32,9 @@ bool user_path(user_folder folder, const char *name, file_path *path);
 /// Creates the folders that lead to a file. A failure shows when the file is written.
 void make_folders_for(const char *path);
 
+/// Makes its folders too. Refuses to replace a file.
+bool write_new_file(const char *path, const char *text);
+
 /// The shader sources beside the folder that this program was built in, if they are there.
 bool find_shader_sources(file_path *folder);
 

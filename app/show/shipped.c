@@ -2,7 +2,6 @@
 #include "app/commands.h"
 #include "kiln/preset.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,19 +18,8 @@ static bool copy_preset(const kiln_shipped_preset *shipped, const char *target) 
     if (!(path_has_extension(target, ".toml") ? path_format(&path, "%s", target)
                                               : path_format(&path, "%s/%s.toml", target, shipped->name)))
         return REFUSE("%s: the path is too long", target);
-    make_folders_for(path.text);
-    FILE *file = fopen(path.text, "wx");
-    if (!file && errno == EEXIST)
-        return REFUSE("%s is there already, and is left as it is; move it, or choose another place",
-                      path.text);
-    if (!file)
-        return REFUSE("%s: cannot write it: %s", path.text, strerror(errno));
-    bool written = fputs(shipped->text, file) >= 0;
-    if (fclose(file) != 0 || !written) {
-        report(KILN_LOG_ERROR, "%s: cannot write it: %s", path.text, strerror(errno));
-        remove(path.text);
+    if (!write_new_file(path.text, shipped->text))
         return false;
-    }
     puts(path.text);
     return true;
 }

@@ -20,6 +20,7 @@
 #include "kiln/query.h"
 #include "kiln/render.h"
 #include "kiln/rule.h"
+#include "kiln/rule_search.h"
 #include "kiln/save.h"
 #include "kiln/show.h"
 #include "kiln/sound.h"

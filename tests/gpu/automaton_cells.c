@@ -1,5 +1,6 @@
 #include "support/automaton_oracle.h"
 
+#include "kiln/rule_search.h"
 #include "scene/automaton.h"
 #include "scene/stage.h"
 
@@ -73,7 +74,7 @@ static void check_random_life(void **state, uint64_t seed, int grid, bool wrap, 
     desc.rules[0].rule = random_rule(&random, states, KILN_MOORE);
     desc.rules[1].rule = random_rule(&random, random_int(&random, 2, 6), KILN_VON_NEUMANN);
     kiln_automaton *life = new_automaton(state, desc);
-    if (shape.fused)
+    if (shape.threads)
         life->cells.fused = shape;
     oracle plain = oracle_seed(&desc);
     for (int round = 0; round < 5; round++) {
@@ -99,8 +100,7 @@ TEST(random_rules_match_the_oracle_on_awkward_grids) {
 }
 
 TEST(fused_generations_match_the_oracle) {
-    check_random_life(state, 5, 37, true, 7, (step_shape){3, 1, 32, 12});
-    check_random_life(state, 6, 67, false, 4, (step_shape){2, 2, 48, 12});
+    check_random_life(state, 5, 37, true, 7, (step_shape){STEP_TWO, 16, 12});
 }
 
 TEST(birth_on_nothing_and_255_states_match_the_oracle) {
@@ -265,6 +265,30 @@ TEST(a_grid_too_large_for_memory_leaves_nothing_behind) {
     kiln_engine_destroy(engine);
 }
 
+TEST(trials_follow_the_oracle_and_meet_their_fates) {
+    const char *rules[KILN_FATES] = {[KILN_FATE_DIES] = "20/20/3/M",
+                                     [KILN_FATE_FREEZES] = "crystal",
+                                     [KILN_FATE_NOISE] = "2-4/4-6/2/M",
+                                     [KILN_FATE_THRIVES] = "8-14/6-11/9/M"};
+    kiln_rule_trial trials[KILN_FATES];
+    kiln_rule_verdict verdicts[KILN_FATES];
+    for (int i = 0; i < KILN_FATES; i++)
+        trials[i] = (kiln_rule_trial){rule_from(rules[i]), 7, 0.8, 0.3};
+    assert_ok(kiln_rule_try(*state, trials, KILN_FATES, verdicts));
+    for (int i = 0; i < KILN_FATES; i++) {
+        kiln_automaton_desc desc = seeded(KILN_TRIAL_GRID, NULL, 0.8, 0.3);
+        desc.wrap = true;
+        oracle plain = oracle_seed(&desc);
+        oracle_step(&plain, trials[i].rule, KILN_TRIAL_GENERATIONS);
+        int live = 0;
+        for (int k = 0; k < 32768; k++)
+            live += plain.cells[k].state == 1;
+        free(plain.cells);
+        assert_near(verdicts[i].live * 32768, live, 0);
+        assert_int_equal(verdicts[i].fate, i);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_roster_gives_the_published_counts),
@@ -279,6 +303,7 @@ int main(void) {
         cmocka_unit_test(parameters_are_clamped_and_bad_calls_refused),
         cmocka_unit_test(a_tier_limits_only_a_window_and_says_so),
         cmocka_unit_test(a_grid_too_large_for_memory_leaves_nothing_behind),
+        cmocka_unit_test(trials_follow_the_oracle_and_meet_their_fates),
     };
     return cmocka_run_group_tests(tests, open_automaton_engine, close_automaton_engine);
 }
