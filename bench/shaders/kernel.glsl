@@ -1,6 +1,6 @@
 // The start of every kernel here.
 #include "bench/shaders/rays.h"
-PARAMETERS(ray_parameters, pass);
+PARAMETERS(ray_parameters);
 #define scene pass.voxels
 #include "clipmap/trace.glsl"
 

@@ -1,6 +1,6 @@
 // What the kernels with a thread for each cell share.
 #include "bench/shaders/plain_automaton.h"
-PARAMETERS(plain_parameters, pass);
+PARAMETERS(plain_parameters);
 #include "automaton/planes.glsl"
 #include "bench/shaders/plain_cells.glsl"
 

@@ -1,7 +1,7 @@
 #version 460
 // Walks cell by cell, jumps over empty bricks, and shades each cell from its state and age.
 #include "bench/shaders/plain_automaton.h"
-PARAMETERS(plain_march_parameters, pass);
+PARAMETERS(plain_march_parameters);
 #include "automaton/planes.glsl"
 #include "bench/shaders/plain_cells.glsl"
 #include "render/color.glsl"

@@ -2,7 +2,7 @@
 // Blurs the light field with a 1-2-1 tent on each axis, repeating its edges. The result is 64 times too
 // large.
 #include "shared/automaton.h"
-PARAMETERS(light_parameters, pass);
+PARAMETERS(light_parameters);
 #include "automaton/planes.glsl"
 
 layout(local_size_x = WORD_GROUP) in;

@@ -1,7 +1,7 @@
 #version 460
 // Marks the bricks that hold any cell: a reach of 0 for those, and the greatest for the rest.
 #include "shared/automaton.h"
-PARAMETERS(brick_parameters, pass);
+PARAMETERS(brick_parameters);
 #include "automaton/bytes.glsl"
 #include "automaton/planes.glsl"
 

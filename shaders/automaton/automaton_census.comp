@@ -1,7 +1,7 @@
 #version 460
 // Counts the live cells, a share for each group.
 #include "shared/automaton.h"
-PARAMETERS(census_parameters, pass);
+PARAMETERS(census_parameters);
 #include "automaton/planes.glsl"
 
 layout(local_size_x = WORD_GROUP) in;

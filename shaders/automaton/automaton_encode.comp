@@ -2,7 +2,7 @@
 // Turns planes into codes, with the cut cells dead. A thread takes one word of each of a brick's rows, and
 // leaves alone what was empty and still is.
 #include "shared/automaton.h"
-PARAMETERS(encode_parameters, pass);
+PARAMETERS(encode_parameters);
 #include "automaton/planes.glsl"
 
 layout(local_size_x = WORD_GROUP) in;

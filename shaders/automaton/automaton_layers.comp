@@ -1,7 +1,7 @@
 #version 460
 // Stretches the marches of full-screen automata, sums them and lays the sum over the frame.
 #include "shared/automaton.h"
-PARAMETERS(layer_parameters, pass);
+PARAMETERS(layer_parameters);
 #include "render/color.glsl"
 #include "render/pixel.glsl"
 

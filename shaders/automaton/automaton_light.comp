@@ -2,7 +2,7 @@
 // Counts the live cells of each block of the light field, and sums their ages. A thread takes the eight
 // blocks that one word spans.
 #include "shared/automaton.h"
-PARAMETERS(light_parameters, pass);
+PARAMETERS(light_parameters);
 #include "automaton/planes.glsl"
 
 layout(local_size_x = WORD_GROUP) in;

@@ -1,7 +1,7 @@
 #version 460
 // Draws an automaton with premultiplied alpha, into a target of its own or over the frame.
 #include "shared/automaton.h"
-PARAMETERS(march_parameters, pass);
+PARAMETERS(march_parameters);
 
 layout(local_size_x = MARCH_TILE * MARCH_TILE) in;
 layout(constant_id = 0) const int COUNTERS = 6;

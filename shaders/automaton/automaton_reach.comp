@@ -2,7 +2,7 @@
 // Extends the bricks' reach along one more axis, each way: one volume in for x, two for y and four for z, and
 // twice as many out. A cube of side n is empty if the next n bricks along the axis each reach that far.
 #include "shared/automaton.h"
-PARAMETERS(brick_parameters, pass);
+PARAMETERS(brick_parameters);
 #include "automaton/bytes.glsl"
 #include "automaton/planes.glsl"
 

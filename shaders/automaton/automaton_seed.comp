@@ -1,7 +1,7 @@
 #version 460
 // Refills a ball of cells.
 #include "shared/automaton.h"
-PARAMETERS(seed_parameters, pass);
+PARAMETERS(seed_parameters);
 #include "automaton/planes.glsl"
 #include "automaton/seeding.glsl"
 

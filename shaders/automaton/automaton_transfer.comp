@@ -1,7 +1,7 @@
 #version 460
 // Copies a box of cells out of the planes, or into them. A thread takes one word.
 #include "shared/automaton.h"
-PARAMETERS(transfer_parameters, pass);
+PARAMETERS(transfer_parameters);
 #include "automaton/bytes.glsl"
 #include "automaton/planes.glsl"
 

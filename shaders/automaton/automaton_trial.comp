@@ -2,7 +2,7 @@
 // A group runs one rule from its seed to its end without leaving the chip. A thread has a few rows of one
 // slice.
 #include "shared/trial.h"
-PARAMETERS(trial_parameters, pass);
+PARAMETERS(trial_parameters);
 #include "automaton/generation.glsl"
 #include "automaton/seeding.glsl"
 

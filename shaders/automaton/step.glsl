@@ -2,7 +2,7 @@
 // thread, and slides along z. Each generation is a stage that trails the one before by a slice, and spoils
 // one more row at each edge of the band, so bands overlap. The includer defines those two numbers, because
 // arrays that a specialisation constant sizes end up in memory and not in registers.
-PARAMETERS(step_parameters, pass);
+PARAMETERS(step_parameters);
 #include "automaton/generation.glsl"
 #include "automaton/planes.glsl"
 

@@ -1,7 +1,7 @@
 #version 460
 // Gives a developed picture straight alpha.
 #include "shared/capture.h"
-PARAMETERS(alpha_parameters, pass);
+PARAMETERS(alpha_parameters);
 #include "post/picture.glsl"
 
 layout(local_size_x = ROW_GROUP) in;

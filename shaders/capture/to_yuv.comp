@@ -1,7 +1,7 @@
 #version 460
 // Converts sRGB bytes to 4:2:0 planes: the BT.709 matrix, limited range, and chroma sited on even columns.
 #include "shared/capture.h"
-PARAMETERS(yuv_parameters, pass);
+PARAMETERS(yuv_parameters);
 #include "post/picture.glsl"
 
 layout(local_size_x = ROW_GROUP) in;

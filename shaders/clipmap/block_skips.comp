@@ -3,7 +3,7 @@
 #include "shared/voxels.h"
 
 layout(local_size_x = 64) in;
-PARAMETERS(skip_parameters, pass);
+PARAMETERS(skip_parameters);
 
 bvec3 rising;
 

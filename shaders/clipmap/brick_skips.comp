@@ -3,7 +3,7 @@
 #include "shared/voxels.h"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-PARAMETERS(skip_parameters, pass);
+PARAMETERS(skip_parameters);
 
 // Rays mostly run nearer to level than to upright, so a brick of width is worth less than one of height.
 const float WIDTH_PER_HEIGHT = 2.5;

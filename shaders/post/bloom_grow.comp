@@ -1,7 +1,7 @@
 #version 460
 // Doubles a picture, and adds it to one of that size.
 #include "shared/post.h"
-PARAMETERS(bloom_parameters, pass);
+PARAMETERS(bloom_parameters);
 #include "post/picture.glsl"
 
 layout(local_size_x = ROW_GROUP) in;

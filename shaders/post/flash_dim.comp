@@ -1,7 +1,7 @@
 #version 460
 // Applies the flash limiter's dimming, blended between regions.
 #include "shared/post.h"
-PARAMETERS(flash_parameters, pass);
+PARAMETERS(flash_parameters);
 #include "post/picture.glsl"
 
 layout(local_size_x = ROW_GROUP) in;

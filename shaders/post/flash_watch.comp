@@ -1,7 +1,7 @@
 #version 460
 // Dims a region that would brighten for the fourth time in a second: a group for each region.
 #include "shared/post.h"
-PARAMETERS(flash_parameters, pass);
+PARAMETERS(flash_parameters);
 #include "post/picture.glsl"
 
 layout(local_size_x = ROW_GROUP) in;

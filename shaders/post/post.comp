@@ -1,7 +1,7 @@
 #version 460
 // Turns light into a display's bytes.
 #include "shared/post.h"
-PARAMETERS(post_parameters, pass);
+PARAMETERS(post_parameters);
 #include "post/picture.glsl"
 #include "render/noise.glsl"
 

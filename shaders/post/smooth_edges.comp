@@ -1,7 +1,7 @@
 #version 460
 // Blurs a sharp edge along its own direction, which hides its stair steps.
 #include "shared/post.h"
-PARAMETERS(resample_parameters, pass);
+PARAMETERS(resample_parameters);
 #include "post/picture.glsl"
 
 layout(local_size_x = ROW_GROUP) in;

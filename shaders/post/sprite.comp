@@ -1,7 +1,7 @@
 #version 460
 // Blends one rectangle over the picture.
 #include "shared/post.h"
-PARAMETERS(sprite_parameters, pass);
+PARAMETERS(sprite_parameters);
 
 layout(local_size_x = ROW_GROUP) in;
 

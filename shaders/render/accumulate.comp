@@ -1,7 +1,7 @@
 #version 460
 // Adds a frame to the mean of those before it, and puts the mean in the frame's place.
 #include "shared/frame.h"
-PARAMETERS(accumulate_parameters, pass);
+PARAMETERS(accumulate_parameters);
 #include "render/color.glsl"
 #include "render/pixel.glsl"
 

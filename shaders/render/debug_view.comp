@@ -1,7 +1,7 @@
 #version 460
 // Shows what the primary pass found, in place of light.
 #include "shared/frame.h"
-PARAMETERS(frame_parameters, frame);
+PARAMETERS(frame_parameters);
 #include "render/pixel.glsl"
 #include "render/surface.glsl"
 

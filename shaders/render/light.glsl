@@ -1,4 +1,4 @@
-// Sun, sky and haze. The includer defines `frame`.
+// Sun, sky and haze.
 #include "render/surface.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) restrict buffer PixelList {

@@ -1,7 +1,7 @@
 #version 460
 // Finds the surface that each pixel sees.
 #include "shared/frame.h"
-PARAMETERS(frame_parameters, frame);
+PARAMETERS(frame_parameters);
 #include "render/pixel.glsl"
 #include "render/surface.glsl"
 

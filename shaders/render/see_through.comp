@@ -1,7 +1,7 @@
 #version 460
 // Lights water and glass: a ray that reflects, and a ray that goes on to the opaque surface behind.
 #include "shared/frame.h"
-PARAMETERS(frame_parameters, frame);
+PARAMETERS(frame_parameters);
 #include "render/light.glsl"
 #include "render/pixel.glsl"
 

@@ -1,7 +1,7 @@
 #version 460
 // Lights the sky and the opaque surfaces, with one shadow ray each.
 #include "shared/frame.h"
-PARAMETERS(frame_parameters, frame);
+PARAMETERS(frame_parameters);
 #include "render/light.glsl"
 #include "render/pixel.glsl"
 

@@ -1,4 +1,5 @@
-// What a ray's hit looks like, and how the primary pass hands that on. The includer defines `frame`.
+// What a ray's hit looks like, and how the primary pass hands that on.
+#define frame pass
 #define scene frame.voxels
 #include "clipmap/trace.glsl"
 #include "render/color.glsl"

@@ -2,6 +2,9 @@
 #ifndef KILN_SHARED_TYPES_H
 #define KILN_SHARED_TYPES_H
 
+/// The specialisation constant that every kernel gets from the GPU layer.
+#define ON_CPU_CONSTANT 100
+
 #ifdef VULKAN
 
 #extension GL_EXT_buffer_reference : require
@@ -11,10 +14,21 @@
 
 #define STRUCT(name) struct name
 #define CONSTANT(name, value) const int name = value
-#define PARAMETERS(type, name) \
+
+/// Lavapipe builds a kernel afresh for every dispatch if a parameter at a fixed place decides a branch.
+/// There, the parameters' place is hidden behind an index that is always 0.
+layout(constant_id = ON_CPU_CONSTANT) const bool ON_CPU = false;
+layout(push_constant) uniform Hidden {
+    uint hidden_zero;
+};
+
+/// Declares the kernel's parameters, which it reads as `pass`.
+#define PARAMETERS(type) \
     layout(binding = 0, scalar) uniform Parameters { \
-        type name; \
+        type parameters[1]; \
     }
+#define pass parameters[ON_CPU ? hidden_zero : 0]
+
 /// Declares a type that makes an address an array: `Name(address).at[index]`.
 #define BUFFER(name, type, alignment) \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) restrict buffer name { \

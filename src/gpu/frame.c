@@ -109,6 +109,8 @@ static kiln_status begin_frame(gpu *device) {
     const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     TRY(vulkan_status(vkBeginCommandBuffer(frame->commands, &info), "start a frame"));
+    vkCmdPushConstants(frame->commands, device->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(uint32_t),
+                       &(uint32_t){0});
     vkCmdResetQueryPool(frame->commands, frame->timestamps, 0, KILN_MAX_PASSES + 1);
     return KILN_OK;
 }

@@ -1,5 +1,6 @@
 #include "base/platform.h"
 #include "gpu/vulkan.h"
+#include "shared/types.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -63,8 +64,10 @@ kiln_status pipelines_init(gpu *device) {
     const VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                  .bindingCount = 2, .pBindings = bindings};
     TRY(vulkan_status(vkCreateDescriptorSetLayout(device->handle, &set, NULL, &device->set_layout), action));
-    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                               .setLayoutCount = 1, .pSetLayouts = &device->set_layout};
+    const VkPipelineLayoutCreateInfo layout = {
+        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
+        .pSetLayouts = &device->set_layout, .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(uint32_t)}};
     TRY(vulkan_status(vkCreatePipelineLayout(device->handle, &layout, NULL, &device->layout), action));
 
     void *data = device->desc->cache_folder ? read_cache(device, &device->cached_size) : NULL;
@@ -93,11 +96,15 @@ void pipelines_destroy(gpu *device) {
 
 kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size,
                            const uint32_t constants[GPU_MAX_CONSTANTS], VkPipeline *pipeline) {
-    VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS];
-    for (uint32_t id = 0; id < GPU_MAX_CONSTANTS; id++)
-        entries[id] = (VkSpecializationMapEntry){id, id * sizeof *constants, sizeof *constants};
-    const VkSpecializationInfo values = {GPU_MAX_CONSTANTS, entries, GPU_MAX_CONSTANTS * sizeof *constants,
-                                         constants};
+    VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS + 1];
+    uint32_t words[GPU_MAX_CONSTANTS + 1];
+    for (uint32_t i = 0; i <= GPU_MAX_CONSTANTS; i++) {
+        bool given = i < GPU_MAX_CONSTANTS;
+        entries[i] =
+            (VkSpecializationMapEntry){given ? i : ON_CPU_CONSTANT, i * sizeof *words, sizeof *words};
+        words[i] = given ? constants[i] : device->info.software;
+    }
+    const VkSpecializationInfo values = {GPU_MAX_CONSTANTS + 1, entries, sizeof words, words};
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main",

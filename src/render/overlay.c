@@ -53,9 +53,7 @@ kiln_status overlay_draw(overlay *layer, const renderer *passes, swapchain_shape
         TRY(gpu_buffer_reserve(device, size, GPU_MEMORY_DEVICE, "the window", &layer->stretched));
         resample_parameters pass = {{(*shown)->address, passes->size},
                                     {layer->stretched.address, {shape.width, shape.height}}};
-        gpu_kernel stretch = {&shader_stretch, {gpu_describe(device)->software}};
-        TRY(gpu_run_kernel(device, &stretch, &pass, sizeof pass, gpu_groups(shape.width, ROW_GROUP),
-                           (uint32_t)shape.height));
+        TRY(run_rows(device, &shader_stretch, &pass, sizeof pass, pass.target.size));
         *shown = &layer->stretched;
     }
     TRY(upload_coverage(layer, device, sprites, count));
