@@ -61,7 +61,7 @@ typedef struct kiln_signals {
     double bar;                          ///< The phase within the beat, from 0 up to 1.
     double tempo;                        ///< Beats a minute; 0 until known, and meanwhile beats run at 120.
     double beat_in_bar;                  ///< 0 to 3.
-    double bar_index;                    ///< The number of bars that started after time 0.
+    double bar_index;                    ///< From 0. In a file, bar 0 includes a lead-in of less than a bar.
     double bar_phase;                    ///< From 0 up to 1.
     float spectrum[KILN_SPECTRUM_BANDS]; ///< 35 Hz to 18 kHz in equal ratios, under one running peak: 0 to 1.
 } kiln_signals;

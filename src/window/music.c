@@ -140,6 +140,11 @@ static beat beat_at(kiln_music *music, double time) {
     return latest;
 }
 
+/// A song's first downbeat comes a moment after 0. Were that to count, every phrase would end a bar early.
+static int lead_in_bars(const song *file) {
+    return file->info.bar_count > 0 && song_beat(file, file->info.bars[0]).place == KILN_BEATS_PER_BAR;
+}
+
 kiln_signals kiln_music_signals(kiln_music *music, double previous, double time) {
     time = within_range(time);
     kiln_signals signals = {.time = time};
@@ -156,7 +161,7 @@ kiln_signals kiln_music_signals(kiln_music *music, double previous, double time)
     signals.bar = MIN(signals.time_since_beat / latest.period, 1 - 1e-9);
     signals.tempo = latest.tempo;
     signals.beat_in_bar = beat_in_bar(latest);
-    signals.bar_index = MAX(floor(latest.place / KILN_BEATS_PER_BAR), 0);
+    signals.bar_index = MAX(floor(latest.place / KILN_BEATS_PER_BAR) - lead_in_bars(&music->file), 0);
     signals.bar_phase = (signals.beat_in_bar + signals.bar) / KILN_BEATS_PER_BAR;
     return signals;
 }

@@ -91,6 +91,20 @@ TEST(every_frame_rate_sees_each_beat_once_and_the_same_signals) {
     kiln_music_close(music);
 }
 
+TEST(a_short_lead_in_belongs_to_the_first_bar) {
+    drum_track track = drums_play(&(drum_desc){
+        .pattern = &drum_patterns[1], .rate = RATE, .seconds = 12, .lead_in = 0.3, .tempo = 120});
+    kiln_music *music;
+    assert_ok(kiln_music_open(
+        &(kiln_music_desc){.path = write_wav("late.wav", track.samples, track.frames, RATE, 1)}, &music));
+    kiln_music_info info = kiln_music_describe(music);
+    assert_true(info.bar_count >= 5 && info.bars[0] > 0.2);
+    for (size_t bar = 0; bar < info.bar_count; bar++)
+        assert_int_equal(at(music, info.bars[bar] + 0.01).bar_index, bar);
+    kiln_music_close(music);
+    free(track.samples);
+}
+
 TEST(a_loop_repeats_its_levels_and_counts_on) {
     kiln_music *music = open_drums(true);
     for (double time = 0.1; time < 8; time += 0.25) {
@@ -207,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_tone_lands_in_its_own_band_at_any_rate),
         cmocka_unit_test(a_peak_rises_at_once_and_falls_over_two_and_a_half_seconds),
         cmocka_unit_test(every_frame_rate_sees_each_beat_once_and_the_same_signals),
+        cmocka_unit_test(a_short_lead_in_belongs_to_the_first_bar),
         cmocka_unit_test(a_loop_repeats_its_levels_and_counts_on),
         cmocka_unit_test(with_no_sound_or_silence_beats_run_at_120_and_nothing_is_nan),
         cmocka_unit_test(any_time_gives_finite_signals),
