@@ -96,36 +96,57 @@ static int describe(lua_State *lua) {
     return 1;
 }
 
-#define SIGNAL(name) FIELD(#name, NUMBER, kiln_signals, name)
+typedef struct signal_table {
+    kiln_signals signals;
+    bool beat; ///< In Lua, 0 would be true.
+    int spectrum;
+} signal_table;
+
+#define SIGNAL(name) FIELD(#name, NUMBER, signal_table, signals.name)
+
+static const field signal_fields[] = {SIGNAL(time),
+                                      SIGNAL(bass),
+                                      SIGNAL(mid),
+                                      SIGNAL(treb),
+                                      SIGNAL(onset),
+                                      SIGNAL(bass_raw),
+                                      SIGNAL(mid_raw),
+                                      SIGNAL(treb_raw),
+                                      SIGNAL(onset_raw),
+                                      SIGNAL(beat_index),
+                                      SIGNAL(time_since_beat),
+                                      SIGNAL(bar),
+                                      SIGNAL(tempo),
+                                      SIGNAL(beat_in_bar),
+                                      SIGNAL(bar_index),
+                                      SIGNAL(bar_phase),
+                                      FIELD("beat", BOOL, signal_table, beat),
+                                      FIELD("spectrum", OTHER, signal_table, spectrum),
+                                      {0}};
+
+kiln_signals check_signals(lua_State *lua, int index) {
+    signal_table given = {0};
+    int top = lua_gettop(lua);
+    read_fields(lua, index, "the signals", signal_fields, &given);
+    if (given.spectrum && !lua_istable(lua, given.spectrum))
+        fail_argument(lua, given.spectrum, "spectrum", "a list of bands");
+    for (int i = 0; given.spectrum && i < KILN_SPECTRUM_BANDS; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, given.spectrum, i + 1);
+        given.signals.spectrum[i] = (float)optional_number(lua, lua_gettop(lua), "a band", 0);
+    }
+    lua_settop(lua, top);
+    given.signals.beat = given.beat;
+    return given.signals;
+}
 
 static int get_signals(lua_State *lua) {
-    static const field fields[] = {SIGNAL(time),
-                                   SIGNAL(bass),
-                                   SIGNAL(mid),
-                                   SIGNAL(treb),
-                                   SIGNAL(onset),
-                                   SIGNAL(bass_raw),
-                                   SIGNAL(mid_raw),
-                                   SIGNAL(treb_raw),
-                                   SIGNAL(onset_raw),
-                                   SIGNAL(beat_index),
-                                   SIGNAL(time_since_beat),
-                                   SIGNAL(bar),
-                                   SIGNAL(tempo),
-                                   SIGNAL(beat_in_bar),
-                                   SIGNAL(bar_index),
-                                   SIGNAL(bar_phase),
-                                   {0}};
     music_object *self = check_music(lua);
     if (lua_isnoneornil(lua, 2))
         catch_up(lua, self);
     double time = optional_number(lua, 2, "time", self->time);
     double previous = optional_number(lua, 3, "previous", lua_isnoneornil(lua, 2) ? self->previous : time);
     kiln_signals signals = kiln_music_signals(self->base.handle, previous, time);
-    push_fields(lua, fields, &signals);
-    // In Lua, 0 would be true.
-    lua_pushboolean(lua, signals.beat > 0);
-    lua_setfield(lua, -2, "beat");
+    push_fields(lua, signal_fields, &(signal_table){signals, signals.beat > 0, 0});
     lua_createtable(lua, KILN_SPECTRUM_BANDS, 0);
     for (int i = 0; i < KILN_SPECTRUM_BANDS; i++) {
         lua_pushnumber(lua, signals.spectrum[i]);

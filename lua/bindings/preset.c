@@ -29,46 +29,6 @@ const char *check_override(lua_State *lua, int index, double *value) {
     return is_expression ? check_string(lua, index, "expression") : NULL;
 }
 
-typedef struct signal_options {
-    kiln_signals signals;
-    int spectrum;
-} signal_options;
-
-#define SIGNAL(name) FIELD(#name, NUMBER, signal_options, signals.name)
-
-kiln_signals check_signals(lua_State *lua, int index) {
-    static const field fields[] = {SIGNAL(time),
-                                   SIGNAL(bass),
-                                   SIGNAL(mid),
-                                   SIGNAL(treb),
-                                   SIGNAL(onset),
-                                   SIGNAL(bass_raw),
-                                   SIGNAL(mid_raw),
-                                   SIGNAL(treb_raw),
-                                   SIGNAL(onset_raw),
-                                   SIGNAL(beat),
-                                   SIGNAL(beat_index),
-                                   SIGNAL(time_since_beat),
-                                   SIGNAL(bar),
-                                   SIGNAL(tempo),
-                                   SIGNAL(beat_in_bar),
-                                   SIGNAL(bar_index),
-                                   SIGNAL(bar_phase),
-                                   FIELD("spectrum", OTHER, signal_options, spectrum),
-                                   {0}};
-    signal_options options = {0};
-    int top = lua_gettop(lua);
-    read_fields(lua, index, "the signals", fields, &options);
-    if (options.spectrum && !lua_istable(lua, options.spectrum))
-        fail_argument(lua, options.spectrum, "spectrum", "a list of bands");
-    for (int i = 0; options.spectrum && i < KILN_SPECTRUM_BANDS; i++, lua_pop(lua, 1)) {
-        lua_rawgeti(lua, options.spectrum, i + 1);
-        options.signals.spectrum[i] = (float)optional_number(lua, lua_gettop(lua), "a band", 0);
-    }
-    lua_settop(lua, top);
-    return options.signals;
-}
-
 typedef struct preset_options {
     kiln_preset_desc desc;
     int settings;

@@ -702,7 +702,7 @@ function kiln.presets() end
 ---@return { name: string, description: string, grid: integer, warmup: integer, warnings: string[] }
 function Preset:info() end
 
----@param signals? table The variables of expressions, and `spectrum`; what is missing is 0.
+---@param signals? Signals|table What is missing is 0.
 ---@param seconds? number The frame's length.
 ---@param population? number The live share of the cube.
 ---@return table<string, number> parameters
@@ -736,7 +736,7 @@ local Show = {}
 ---@return Show
 function kiln.show(options) end
 
----@param signals? table As for Preset:evaluate.
+---@param signals? Signals|table What is missing is 0.
 ---@param seconds number The frame's length.
 function Show:update(signals, seconds) end
 

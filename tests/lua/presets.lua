@@ -11,6 +11,8 @@ local values = preset:evaluate({ bass = 0.5, beat_in_bar = 2, spectrum = { 0.25 
 equal({ values.yaw, values.hue, values.distance }, { 2, 2.75, 3.5 })
 preset:override("yaw", "time * 2")
 equal(preset:evaluate({ time = 4 }).yaw, 8)
+preset:override("yaw", "beat + time")
+equal(preset:evaluate(kiln.music():signals(1, 0.9)).yaw, 2)
 preset:release()
 equal(preset:evaluate().yaw, 2)
 preset:reset()
