@@ -18,7 +18,8 @@ typedef struct census {
 
 static census play(kiln_engine *engine, const char *name, const char *setting, kiln_music *music) {
     kiln_show *show;
-    assert_ok(kiln_show_open(engine, &(kiln_show_desc){.path = name, .settings = (const char *[]){setting, NULL}}, &show));
+    assert_ok(kiln_show_open(
+        engine, &(kiln_show_desc){.path = name, .settings = (const char *[]){setting, NULL}}, &show));
     census seen = {.least = 1};
     double before = -1, share;
     for (int frame = 0, still = 0; frame < SECONDS * FPS; frame++) {
@@ -39,8 +40,9 @@ static int count_failures(kiln_engine *engine, const char *setting, kiln_music *
     const kiln_shipped_preset *shipped;
     for (int i = 0; (shipped = kiln_preset_shipped(i)); i++) {
         census seen = play(engine, shipped->name, setting, music);
-        print_message("%-8s %-8s live share %.6f to %.3f, mean %.3f; still for at most %d frames\n", shipped->name,
-                      setting ? setting : "", seen.least, seen.most, seen.mean, seen.longest_still);
+        print_message("%-8s %-8s live share %.6f to %.3f, mean %.3f; still for at most %d frames\n",
+                      shipped->name, setting ? setting : "", seen.least, seen.most, seen.mean,
+                      seen.longest_still);
         failures += seen.least == 0 || seen.most > 0.5 || seen.mean < 0.002 || seen.longest_still > 2 * FPS;
     }
     return failures;
