@@ -158,6 +158,8 @@ static void add_settings(lua_State *lua) {
     add_fields(lua, desc_fields, &self->desc);
     lua_pushinteger(lua, (lua_Integer)(self->memory.limit >> 20));
     lua_setfield(lua, -2, "mebibytes");
+    lua_pushinteger(lua, self->desc.seed);
+    lua_setfield(lua, -2, "seed");
     lua_pushstring(lua, self->folders.main);
     lua_setfield(lua, -2, "main");
     lua_newtable(lua);

@@ -169,7 +169,10 @@ function kiln.music(source)
     return ledger.claim(key) or ledger.note(songs, key, open_music(source))
 end
 
-local voices = { exists = function(voice) return voice:playing() end, remove = function(voice) voice:stop() end }
+local voices = {
+    exists = function(voice) return voice:playing() end,
+    remove = function(voice) voice:stop() end,
+}
 local play = native.sound_methods.play
 
 function native.sound_methods.play(sound, options)

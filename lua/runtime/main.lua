@@ -16,7 +16,8 @@ local CALLBACKS = { "load", "update", "draw", "pressed", "released", "resized", 
 local runtime = {}
 -- The version that is running: its start-up task, and the latest task of each callback that must not overlap.
 local game = { latest = {} }
-local seed = math.random(0)
+-- With no window a run can be repeated exactly.
+local seed = native.live and math.random(0) or native.seed
 local width, height = window_size()
 
 rawset(globals, "arg", { [0] = native.main, unpack(native.arguments) })
@@ -159,7 +160,7 @@ function runtime.frame(seconds, turn_left, turn_up, sources_changed)
 end
 
 function runtime.quit()
-    if is_playing() then
+    if game.startup.interrupted or not game.startup.failed then
         call("quit")
     end
 end

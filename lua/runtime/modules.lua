@@ -1,8 +1,10 @@
 -- require, loadfile and dofile, which look in the game's folder, may yield, and have their files watched.
 local native = ...
 local fail = native.fail
-local error, pairs, find, format, gsub, match = error, pairs, string.find, string.format, string.gsub, string.match
-local loaded, preload, standard_require, standard_loadfile = package.loaded, package.preload, require, loadfile
+local error, pairs, setmetatable = error, pairs, setmetatable
+local find, format, gsub, match = string.find, string.format, string.gsub, string.match
+local loaded, preload = package.loaded, package.preload
+local standard_require, standard_loadfile = require, loadfile
 
 local folder = match(native.main, "^(.*/)") or ""
 local modules = { names = {} }
@@ -42,7 +44,8 @@ function require(name)
     end
     local path, absence = find_module(name)
     if not path then
-        return native.trusted and standard_require(name) or fail(format("module '%s' not found: %s", name, absence))
+        return native.trusted and standard_require(name)
+            or fail(format("module '%s' not found: %s", name, absence))
     end
     local body, problem = native.compile(path)
     return run_module(name, body or error(problem, 0), path)

@@ -2,7 +2,7 @@
 local native = ...
 local ledger = native.include("ledger")
 local expect, fail = native.expect, native.fail
-local ipairs, pairs, setmetatable = ipairs, pairs, setmetatable
+local ipairs, pairs, setmetatable, format = ipairs, pairs, setmetatable, string.format
 local cos, sin, max, min, sqrt = math.cos, math.sin, math.max, math.min, math.sqrt
 local camera, input, window, new_character = kiln.camera, kiln.input, kiln.window, kiln.character
 
@@ -24,7 +24,8 @@ local CONTROLS = {
 
 -- The options that are not the character's, with their types.
 local OWN = {
-    yaw = "number", pitch = "number", speed = "number", runSpeed = "number", flying = "boolean", frozen = "boolean",
+    yaw = "number", pitch = "number", speed = "number", runSpeed = "number",
+    flying = "boolean", frozen = "boolean",
 }
 -- Where the player is, which a save and a reload both keep.
 local POSE = { position = true, velocity = true, yaw = true, pitch = true, flying = true }
@@ -32,13 +33,12 @@ local POSE = { position = true, velocity = true, yaw = true, pitch = true, flyin
 local Player = {}
 Player.__index, Player.__name = Player, "player"
 
-local current, state
+local states = {}
+-- Oldest first. The newest has the controls and the camera.
+local players = {}
 
 local function state_of(self)
-    if self == nil or self ~= current then
-        fail("the player has been destroyed, or the method was not called with a colon")
-    end
-    return state
+    return states[self] or fail("the player has been destroyed, or the method was not called with a colon")
 end
 
 local function apply(target, options, skipped)
@@ -63,23 +63,27 @@ local function apply(target, options, skipped)
     end
 end
 
-local function show()
+local function show(state)
     state.pitch = max(min(state.pitch, QUARTER_TURN), -QUARTER_TURN)
-    camera:set{ position = state.body:eye(), yaw = state.yaw, pitch = state.pitch }
+    if state == states[players[#players]] then
+        camera:set{ position = state.body:eye(), yaw = state.yaw, pitch = state.pitch }
+    end
     if native.is_alive(state.world) then
-        local position = state.body:get().position
-        state.world:setPlayer{ position = position, yaw = state.yaw, pitch = state.pitch, flying = state.flying }
+        state.world:setPlayer{
+            position = state.body:get().position, yaw = state.yaw, pitch = state.pitch, flying = state.flying,
+        }
     end
 end
 
 function Player:set(options)
     apply(state_of(self), options, {})
-    show()
+    show(state_of(self))
     return self
 end
 
 function Player:get()
-    local values = state_of(self).body:get()
+    local state = state_of(self)
+    local values = state.body:get()
     for name in pairs(OWN) do
         values[name] = state[name]
     end
@@ -88,7 +92,9 @@ function Player:get()
 end
 
 function Player:eye()
-    return state_of(self).body:eye(), camera:forward()
+    local state = state_of(self)
+    local level = cos(state.pitch)
+    return state.body:eye(), { -sin(state.yaw) * level, sin(state.pitch), -cos(state.yaw) * level }
 end
 
 function Player:box()
@@ -97,71 +103,79 @@ end
 
 function Player:destroy()
     state_of(self)
-    current, state = nil, nil
-    window:set{ captureMouse = false }
+    states[self] = nil
+    while #players > 0 and not states[players[#players]] do
+        players[#players] = nil
+    end
+    window:set{ captureMouse = #players > 0 }
 end
 
-local players = { exists = function(player) return player == current end, remove = Player.destroy }
+local player_kind = { exists = function(player) return states[player] end, remove = Player.destroy }
 
-local function new_state(world, options)
+local function new_player(world, options)
     local pose, saved = world:getPlayer()
-    local made = { world = world, body = new_character(), speed = 4.5, runSpeed = 7.5, frozen = false }
-    apply(made, pose, {})
-    apply(made, options, saved and POSE or {})
-    return made
+    local state = { world = world, body = new_character(), speed = 4.5, runSpeed = 7.5, frozen = false }
+    apply(state, pose, {})
+    apply(state, options, saved and POSE or {})
+    local player = setmetatable({}, Player)
+    states[player], players[#players + 1] = state, player
+    return player
 end
 
 function kiln.player(options)
     options = options == nil and {} or expect(options, "options", "table")
     local world = native.expect_world(options.world or native.newest_world()
         or fail("the player needs a world; call kiln.world first"))
-    if ledger.claim("player") and state.world == world then
-        apply(state, options, POSE)
+    local key = format("player %p", world)
+    local player = ledger.claim(key)
+    if player then
+        apply(states[player], options, POSE)
     else
-        state = new_state(world, options)
-        current = ledger.note(players, "player", setmetatable({}, Player))
+        player = ledger.note(player_kind, key, new_player(world, options))
+        window:set{ captureMouse = true }
     end
     for _, control in ipairs(CONTROLS) do
         if not input.keys(control[1]) then
             input.bind(control[1], control[2])
         end
     end
-    window:set{ captureMouse = true }
-    show()
-    return current
+    show(states[player])
+    return player
 end
 
-local function wanted_velocity()
+local function wanted_velocity(state)
     local ahead, aside = input.axis("back", "forward"), input.axis("left", "right")
     local speed = input.down("boost") and state.runSpeed or state.speed
     local pace = speed / max(sqrt(ahead * ahead + aside * aside), 1)
-    local c, s = cos(state.yaw), sin(state.yaw)
-    return { (aside * c - ahead * s) * pace, input.axis("down", "up") * speed, (-aside * s - ahead * c) * pace }
+    local c, s = cos(state.yaw) * pace, sin(state.yaw) * pace
+    return { aside * c - ahead * s, input.axis("down", "up") * speed, -aside * s - ahead * c }
 end
 
-local function fly(velocity, seconds)
-    local position = state.body:get().position
+local function fly(body, velocity, seconds)
+    local position = body:get().position
     for axis = 1, 3 do
         position[axis] = position[axis] + velocity[axis] * FLYING_GAIN * seconds
     end
-    state.body:set{ position = position, velocity = { 0, 0, 0 } }
+    body:set{ position = position, velocity = { 0, 0, 0 } }
 end
 
 local function update(seconds, turn_left, turn_up)
+    local state = states[players[#players]]
     local velocity, jump = { 0, 0, 0 }, false
     if not state.frozen then
         state.yaw, state.pitch = state.yaw + turn_left, state.pitch + turn_up
-        velocity, jump = wanted_velocity(), input.down("up")
+        velocity, jump = wanted_velocity(state), input.down("up")
     end
     if state.flying then
-        fly(velocity, seconds)
+        fly(state.body, velocity, seconds)
     else
         state.body:step(state.world, seconds, { velocity = velocity, jump = jump })
     end
-    show()
+    show(state)
 end
 
 -- Gives the function that moves the player by a frame, if there is a player in an open world.
 return function()
-    return current and native.is_alive(state.world) and update or nil
+    local state = states[players[#players]]
+    return state and native.is_alive(state.world) and update or nil
 end

@@ -23,7 +23,9 @@ local function explain(thread, problem)
         text = place .. text
     end
     -- The traceback is worth showing when it has more to say than that one line.
-    local calls, count = gsub(gsub(traceback(thread), "\n\t%[[Ck][^\n]*", ""), "\n\t", "\n  ")
+    local calls = gsub(gsub(traceback(thread), "\n\t%[[Ck][^\n]*", ""), ": in local 'body'", "")
+    local count
+    calls, count = gsub(gsub(calls, "\n\t%(%.%.%.tail calls%.%.%.%)", ""), "\n\t", "\n  from ")
     return count > 1 and text .. sub(calls, #"stack traceback:" + 1) or text
 end
 
@@ -46,7 +48,7 @@ local function step(task, ...)
         task.on_switch(false)
     end
     if not succeeded then
-        task.failed = true
+        task.failed, task.interrupted = true, halted()
         note_failure(thread, problem)
     end
     if status(thread) ~= "suspended" or task.cancelled then
@@ -105,7 +107,7 @@ end
 local function wait(seconds)
     local task, began = task_of[running()], tasks.time
     if not task then
-        fail("kiln.wait works in the top level, callbacks and kiln.task, not in a coroutine of the script's own")
+        fail("kiln.wait does not work in a coroutine of the script's own; start it with kiln.task")
     end
     task.wake = began + (seconds == nil and 0 or expect(seconds, "seconds", "number"))
     yield()

@@ -1,8 +1,8 @@
 -- The game's models and sounds, made from code. kiln.model("file.vox") and kiln.sound("file.wav") load files.
 local assets = {}
 
-kiln.material{ name = "crystal", like = "lamp", color = { 1, 0.1, 0.45 }, emission = 1.5 }
-kiln.material{ name = "jelly", like = "plant", phase = "solid", color = { 0.3, 0.08, 0.8 }, emission = 0.3 }
+kiln.material{ name = "crystal", like = "lamp", color = { 1, 0.01, 0.12 }, emission = 0.6 }
+kiln.material{ name = "jelly", like = "plant", phase = "solid", color = { 0.16, 0.03, 0.7 }, emission = 0.2 }
 
 -- Asks `shape` for each cell of a cube, with x, y and z running from -1 to 1.
 local function sculpt(side, shape)

@@ -4,7 +4,7 @@ local assets = require("assets")
 local ROUND_SECONDS, GEMS, MOST_SLIMES = 60, 5, 12
 local BLAST_RADIUS, BLAST_FORCE, SLIME_SPEED = 1.1, 13, 4.5
 
-local world = kiln.world{ seed = 1, treeDensity = 0.4, caves = false, save = kiln.paths.data .. "/world.kiln" }
+local world = kiln.world{ treeDensity = 0.4, caves = false, save = kiln.paths.data .. "/world.kiln" }
 local home, home_yaw = world:spawnPoint()
 local player = kiln.player{ speed = 6, runSpeed = 9 }
 
@@ -32,8 +32,10 @@ local function move_gem(gem)
 end
 
 local function add_slime()
-    local body = kiln.character{ position = ground_near(player:get().position, 12, 18), width = 0.9, height = 0.8 }
+    local position = ground_near(player:get().position, 12, 18)
+    local body = kiln.character{ position = position, width = 0.9, height = 0.8 }
     local look = entity(entity.spawn("slime")):add("Model", { model = assets.slime, solid = false })
+    look:set{ position = position }
     table.insert(game.slimes, { body = body, look = look, rest = math.random() })
 end
 
@@ -98,7 +100,8 @@ local function update_slime(slime, feet, dt)
     local pace = (body.onGround and 0.3 or 1) * SLIME_SPEED / distance
     local position = slime.body:step(world, dt, { velocity = { x * pace, 0, z * pace }, jump = hop })
     local stretch = 1 + math.min(math.abs(body.velocity[2]), 8) * 0.04
-    slime.look:set{ position = position, rotation = { math.atan(-x, -z), 0, 0 }, scale = { 1 / stretch, stretch, 1 } }
+    slime.look:set{ position = position, rotation = { math.atan(-x, -z), 0, 0 } }
+    slime.look:set{ scale = { 1 / stretch, stretch, 1 } }
     if distance < 1 and game.hurt == 0 then
         game.streak, game.hurt = 0, 1.5
         assets.ouch:play()
@@ -146,8 +149,8 @@ local function draw_compass()
         local x, _, z, distance = offset(me.position, gem:get().position)
         local turn = (math.atan(-x, -z) - me.yaw + math.pi) % (2 * math.pi) - math.pi
         local size = 6 + 60 / (distance + 3)
-        kiln.hud.rect{ anchor = "top", x = -turn / math.pi * 210, y = 67 - size / 2, width = size, height = size,
-            color = { 1, 0.1, 0.45 } }
+        kiln.hud.rect{ anchor = "top", x = -turn / math.pi * 210, y = 67 - size / 2,
+            width = size, height = size, color = { 1, 0.1, 0.45 } }
     end
 end
 
@@ -156,7 +159,7 @@ function kiln.draw()
     local panel, best = { 0, 0, 0, 0.6 }, world:getData("best") or 0
     kiln.hud.rect{ width = width, height = height, color = { 0.3, 0, 0.8, math.max(game.hurt - 1, 0) } }
     if game.left <= 0 then
-        kiln.hud.text(("Time!\nYou scored %d. Your best is %d.\nPress Return to play again."):format(game.score, best),
+        kiln.hud.text(("Time!\nScore %d, best %d.\nPress Return to play again."):format(game.score, best),
             { anchor = "centre", align = "centre", size = 32, background = panel })
         return
     end

@@ -11,12 +11,14 @@ equal(door:get("Model"), nil)
 
 local model = check.cube(16, "wood")
 door:set{ rotation = { 0, 0, 0 } }:add("Model", { model = model })
-equal(door:get("Model"), { model = model, pivot = { 8, 0, 8 }, frame = 0, fps = 0, loop = true, solid = true })
+equal(door:get("Model"),
+    { model = model, pivot = { 8, 0, 8 }, frame = 0, fps = 0, loop = true, solid = true })
 local hit = entity.raycast({ 0.01, 1.01, 0 }, { 0, 0, -2 })
 equal(hit, { entity = door, cell = { 8, 8, 15 }, position = { 0.01, 1.01, -1.5 }, normal = { 0, 0, 1 },
     distance = 1.5, material = "wood" }, 1e-9)
 equal(entity.raycast({ 0, 1, 0 }, { 0, 0, -1 }, 9, door), nil)
-equal({ door:overlaps({ 0, 0, -2 }, { 1, 1, 0 }), door:overlaps({ 0, 0, -1.5 }, { 1, 1, 0 }) }, { true, false })
+equal({ door:overlaps({ 0, 0, -2 }, { 1, 1, 0 }), door:overlaps({ 0, 0, -1.5 }, { 1, 1, 0 }) },
+    { true, false })
 
 -- The door stops the player until it is no longer solid.
 local world = kiln.world{ terrain = "flat" }
@@ -51,7 +53,8 @@ equal(blink:get("Model").frame, 1)
 blink:set("Model", { loop = false })
 kiln.wait(1)
 equal(blink:get("Model").frame, 2)
-assert(blink:get("Model").model == entity(entity.spawn()):add("Model", { file = "blink.vox" }):get("Model").model)
+local twin = entity(entity.spawn()):add("Model", { file = "blink.vox" })
+assert(blink:get("Model").model == twin:get("Model").model)
 
 model:destroy()
 assert(entity.raycast({ 0, 1, 0 }, { 0, 0, -1 }), "an entity keeps its model alive")

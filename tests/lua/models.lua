@@ -2,7 +2,8 @@ local check = require("check")
 local equal, fails = check.equal, check.fails
 
 -- Three voxels along x and one behind the first: the file's +y is Kiln's -z.
-check.write_vox("hook.vox", { 3, 2, 1 }, { { { 0, 0, 0, 1 }, { 1, 0, 0, 1 }, { 2, 0, 0, 2 }, { 0, 1, 0, 3 } } })
+check.write_vox("hook.vox", { 3, 2, 1 },
+    { { { 0, 0, 0, 1 }, { 1, 0, 0, 1 }, { 2, 0, 0, 2 }, { 0, 1, 0, 3 } } })
 local model = kiln.model("hook.vox")
 equal({ model:info().size, model:info().voxels, model:get(2, 0, 0) }, { { 3, 1, 2 }, 4, "air" })
 equal(model:palette()[2], model:cell(2, 0, 1))

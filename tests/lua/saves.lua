@@ -1,7 +1,8 @@
 local check = require("check")
 local equal, fails = check.equal, check.fails
 
-local data = { score = 12, third = 1 / 3, huge = math.huge, "a\0b\r\n", nested = { [true] = false, [2.5] = {} } }
+local data = { score = 12, third = 1 / 3, huge = math.huge, "a\0b\r\n",
+    nested = { [true] = false, [2.5] = {} } }
 do
     local world <close> = kiln.world{ seed = 5, terrain = "flat", save = "slot.kiln" }
     kiln.material{ name = "thatch" }

@@ -33,7 +33,8 @@ return { bottom = 0, top = 2, bedrock = "metal", spawn = { 1, 2, 3 }, cell = fun
     return y == 0 and ((x + z) % 2 == 0 and "tile" or kiln.paint("wood", { 1, 0, 0 }))
 end }]])
 local tiles = kiln.world{ generator = "tiles.lua" }
-equal({ tiles:get(0, -1, 0), tiles:get(0, 0, 0), tiles:get(1, 0, 0), tiles:get(0, 1, 0) }, { "metal", "tile", "wood", "air" })
+equal({ tiles:get(0, -1, 0), tiles:get(0, 0, 0), tiles:get(1, 0, 0), tiles:get(0, 1, 0) },
+    { "metal", "tile", "wood", "air" })
 equal(tiles:count({ -64, 0, 0 }, { 64, 9, 64 }, "tile"), 64 * 64)
 equal(tiles:spawnPoint(), { 1, 2, 3 })
 

@@ -1,0 +1,109 @@
+-- The definitions for editors name exactly what the bindings have: functions, options and results.
+local check = require("check")
+local text = assert(io.open(kiln.paths.game .. "/../../lua/definitions/kiln.lua")):read("a")
+
+check.write_vox("dot.vox", { 1, 1, 1 }, { { { 0, 0, 0, 1 } } })
+local world = kiln.world{ terrain = "flat", save = "defined.kiln" }
+local sound, thing = kiln.sound{ samples = { 0 } }, entity(entity.spawn()):add("Model", { file = "dot.vox" })
+local samples = {
+    World = world, Buffer = kiln.buffer{ 1, 1, 1 }, Model = kiln.model("dot.vox"), Entity = thing,
+    Image = kiln.render{ width = 1, height = 1 }, Character = kiln.character(), Player = kiln.player(),
+    Sound = sound, Voice = sound:play(), Task = kiln.task(os.time),
+}
+
+local function set_of(names)
+    local set = {}
+    for name in names:gmatch("[%w.]+") do
+        set[name] = true
+    end
+    return set
+end
+
+local function same_sets(what, bound, defined)
+    for name in pairs(bound) do
+        assert(defined[name], what .. ": no definition of " .. name)
+    end
+    for name in pairs(defined) do
+        assert(bound[name] ~= nil, what .. ": no binding for " .. name)
+    end
+end
+
+local bound, defined = {}, {}
+local function collect(prefix, members)
+    for name, value in pairs(members) do
+        if type(value) == "function" and not name:find("^__") then
+            bound[prefix .. name] = true
+        elseif type(value) == "table" and prefix == "kiln." then
+            collect(prefix .. name .. ".", value)
+        end
+    end
+end
+collect("kiln.", kiln)
+collect("entity.", entity)
+for class, sample in pairs(samples) do
+    local metatable = debug.getmetatable(sample)
+    collect(class .. ".", metatable and metatable.__index or sample)
+end
+for name in text:gmatch("\nfunction ([%w.:]+)") do
+    defined[name:gsub(":", ".")] = true
+end
+same_sets("functions", bound, defined)
+
+local function fields_of(class)
+    local parents, block = text:match("@class " .. class .. "%f[:\n]([^\n]*)(.-)\n\n")
+    local fields = {}
+    for parent in parents:gmatch("%w+") do
+        for name in pairs(fields_of(parent)) do
+            fields[name] = true
+        end
+    end
+    for name in block:gmatch("@field (%w+)") do
+        fields[name] = true
+    end
+    return fields
+end
+
+-- The error for an unknown option lists the known ones.
+local wrong = { unheard = true }
+for class, call in pairs{
+    WorldOptions = { kiln.world, wrong },
+    HeightmapOptions = { kiln.world, { heightmap = wrong } },
+    MaterialOptions = { kiln.material, wrong },
+    PlaceOptions = { world.place, world, "dot.vox", wrong },
+    Pose = { world.setPlayer, world, wrong },
+    CameraOptions = { kiln.camera.set, wrong },
+    SkyOptions = { kiln.sky.set, wrong },
+    ViewOptions = { kiln.view.set, wrong },
+    RenderOptions = { kiln.render, wrong },
+    CharacterOptions = { kiln.character, wrong },
+    StepOptions = { samples.Character.step, samples.Character, world, 0, wrong },
+    TextOptions = { kiln.hud.text, "", wrong },
+    RectOptions = { kiln.hud.rect, wrong },
+    WindowOptions = { kiln.window.set, wrong },
+    SoundOptions = { kiln.sound, wrong },
+    VoiceOptions = { sound.play, sound, wrong },
+    Transform = { thing.set, thing, wrong },
+    ModelComponent = { thing.add, thing, "Model", wrong },
+} do
+    same_sets(class, set_of(select(2, pcall(table.unpack(call))):match("; use (.*)")), fields_of(class))
+end
+
+world:save()
+for class, result in pairs{
+    Stats = kiln.stats(),
+    Device = kiln.device(),
+    WorldStats = world:stats(),
+    SaveInfo = kiln.saveInfo("defined.kiln"),
+    Hit = world:raycast({ 0, 1, 0 }, { 0, -1, 0 }),
+    EntityHit = entity.raycast({ 0, 1, 0 }, { 0, -1, 0 }),
+    CharacterState = samples.Character:get(),
+    PlayerState = samples.Player:get(),
+    WindowState = kiln.window:get(),
+} do
+    same_sets(class, result, fields_of(class))
+end
+
+local manual = assert(io.open(kiln.paths.game .. "/../../docs/lua.md")):read("a")
+for name in pairs(bound) do
+    assert(manual:find("[.:`]" .. name:match("%w+$") .. "%f[%W]"), "docs/lua.md does not mention " .. name)
+end
