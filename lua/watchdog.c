@@ -46,7 +46,7 @@ static int find_interpreter(struct dl_phdr_info *library, size_t size, void *use
 static void on_hook(lua_State *lua, lua_Debug *event) {
     (void)event;
     watchdog *guard = &script_of(lua)->guard;
-    if (!guard->stopping && guard->ticks >= STALL_TICKS && guard->ticks - guard->asked_at >= ASKING_TICKS) {
+    if (!guard->stopping && guard->ticks - guard->asked_at >= ASKING_TICKS) {
         guard->asked_at = guard->ticks;
         guard->stopping = guard->should_stop(lua) || guard->stopping;
     }
@@ -70,29 +70,41 @@ static bool handle_ticks(int flags) {
                      NULL) == 0;
 }
 
+/// Each tick sets the next. Arming a hook takes longer than a tick under deep recursion, and ticks at fixed
+/// times would then leave the script no time at all.
+static void set_timer(watchdog *guard, bool on) {
+    struct itimerspec once = {.it_value.tv_nsec = on ? 1000000000 / TICKS_A_SECOND : 0};
+    timer_settime(guard->timer, 0, &once, NULL);
+}
+
+static void interrupt(watchdog *guard, uintptr_t address) {
+    guard->unanswered += guard->unanswered < SIG_ATOMIC_MAX;
+    if (guard->winding_up ? guard->ticks > WINDING_UP_TICKS
+                          : guard->stop_requested && guard->stop_requested())
+        guard->stopping = true;
+    bool overdue = guard->stopping ? guard->unanswered > STALL_TICKS
+                                   : guard->impatient && guard->unanswered > PATIENCE_TICKS;
+    // From now on a tick also breaks off a read that waits for a terminal or a pipe.
+    if (overdue && guard->stopping)
+        handle_ticks(0);
+    bool in_lua = address >= guard->code_start && address < guard->code_end && !thread_is_shielded;
+    guard->unanswered_in_lua += in_lua && guard->unanswered_in_lua < TICKS_TO_BE_SURE;
+    if (in_lua && overdue && guard->unanswered_in_lua == TICKS_TO_BE_SURE)
+        siglongjmp(guard->escape, 1);
+    if (!guard->unhookable)
+        arm_hook(guard->running);
+}
+
 static void on_tick(int number, siginfo_t *info, void *context) {
     (void)number;
     watchdog *guard = info->si_code == SI_TIMER ? info->si_value.sival_ptr : NULL;
     if (!guard || !guard->running)
         return;
     guard->ticks += guard->ticks < SIG_ATOMIC_MAX;
-    guard->unanswered += guard->unanswered < SIG_ATOMIC_MAX;
     // A frame that is merely under way gets the time to finish.
-    if (guard->winding_up ? guard->ticks > WINDING_UP_TICKS
-                          : guard->ticks > STALL_TICKS && guard->stop_requested && guard->stop_requested())
-        guard->stopping = true;
-    // From now on a tick also breaks off a read that waits for a terminal or a pipe.
-    if (guard->stopping && guard->unanswered > STALL_TICKS)
-        handle_ticks(0);
-    uintptr_t address = interrupted_address(context);
-    bool in_lua = address >= guard->code_start && address < guard->code_end && !thread_is_shielded;
-    guard->unanswered_in_lua += in_lua && guard->unanswered_in_lua < TICKS_TO_BE_SURE;
-    bool overdue = guard->stopping ? guard->unanswered > STALL_TICKS
-                                   : guard->impatient && guard->unanswered > PATIENCE_TICKS;
-    if (in_lua && overdue && guard->unanswered_in_lua == TICKS_TO_BE_SURE)
-        siglongjmp(guard->escape, 1);
-    if (!guard->unhookable)
-        arm_hook(guard->running);
+    if (guard->ticks > STALL_TICKS)
+        interrupt(guard, interrupted_address(context));
+    set_timer(guard, true);
 }
 
 bool watchdog_open(watchdog *guard) {
@@ -109,24 +121,19 @@ void watchdog_close(watchdog *guard) {
         timer_delete(guard->timer);
 }
 
-static void set_period(watchdog *guard, long nanoseconds) {
-    struct timespec period = {.tv_nsec = nanoseconds};
-    timer_settime(guard->timer, 0, &(struct itimerspec){period, period}, NULL);
-}
-
 void watchdog_run(watchdog *guard, lua_State *lua, void (*run)(lua_State *)) {
     if (guard->abandoned)
         return;
     guard->ticks = guard->unanswered = guard->unanswered_in_lua = guard->asked_at = guard->stopping = 0;
     if (sigsetjmp(guard->escape, true) == 0) {
         guard->running = lua;
-        set_period(guard, 1000000000 / TICKS_A_SECOND);
+        set_timer(guard, true);
         run(lua);
     } else {
         guard->abandoned = true;
     }
     guard->running = NULL;
-    set_period(guard, 0);
+    set_timer(guard, false);
 }
 
 void watchdog_follow(watchdog *guard, lua_State *running) {

@@ -1,9 +1,10 @@
 /// Gets control back from a script that does not return, at no cost to one that does.
 ///
-/// A timer signals the script's thread, and the handler arms a hook that runs once. The hook asks whether to
-/// stop, and if so raises an error at every instruction, which no pcall outlasts. Lua runs no hooks in a
-/// finaliser or inside a library function such as a pattern match. From there the handler jumps out, but only
-/// from the interpreter's own code, where neither the engine nor the C library is part-way through anything.
+/// A timer signals the script's thread, and after half a second the handler arms a hook that runs once. The
+/// hook asks whether to stop, and if so raises an error at every instruction, which no pcall outlasts. Lua
+/// runs no hooks in a finaliser or inside a library function such as a pattern match. From there the handler
+/// jumps out, but only from the interpreter's own code, where neither the engine nor the C library is
+/// part-way through anything.
 #ifndef KILN_LUA_WATCHDOG_H
 #define KILN_LUA_WATCHDOG_H
 

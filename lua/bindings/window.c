@@ -77,6 +77,25 @@ static int get_size(lua_State *lua) {
     return 2;
 }
 
+static int list_displays(lua_State *lua) {
+    static const field fields[] = {FIELD("width", INT, kiln_display_info, width),
+                                   FIELD("height", INT, kiln_display_info, height),
+                                   FIELD("refreshRate", INT, kiln_display_info, refresh_rate),
+                                   {0}};
+    kiln_display_info displays[16];
+    size_t count = kiln_display_list(displays, LENGTH(displays));
+    lua_newtable(lua);
+    for (size_t i = 0; i < count; i++) {
+        push_fields(lua, fields, &displays[i]);
+        lua_pushstring(lua, displays[i].name);
+        lua_setfield(lua, -2, "name");
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 void bind_window(lua_State *lua) {
-    add_service(lua, "window", (const luaL_Reg[]){{"set", set}, {"get", get}, {"size", get_size}, {0}});
+    add_service(
+        lua, "window",
+        (const luaL_Reg[]){{"set", set}, {"get", get}, {"size", get_size}, {"displays", list_displays}, {0}});
 }

@@ -683,6 +683,9 @@ function kiln.window:get() end
 ---@return integer width, integer height
 function kiln.window:size() end
 
+---@return { name: string, width: integer, height: integer, refreshRate: integer }[]
+function kiln.window:displays() end
+
 ---@class PresetOptions
 ---@field path? string A file, or the name of a shipped preset.
 ---@field text? string TOML, in place of a file.

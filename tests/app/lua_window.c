@@ -15,7 +15,7 @@ enum {
 /// Fills the window with one colour, and digs when E is pressed.
 #define GAME(color) \
     "local world = kiln.world{ terrain = 'flat', save = 'slot.kiln' } world:set(0, 0, 0, 'wood')\n" \
-    "local player = kiln.player() kiln.input.bind('use', 'E')\n" \
+    "kiln.player() kiln.input.bind('use', 'E') assert(kiln.window:displays()[1].width == 480)\n" \
     "function kiln.pressed(a) if a == 'use' then world:set(0, 0, 0, 'air') io.stderr:write('dug') end end\n" \
     "function kiln.reloaded() io.stderr:write('cell:', world:get(0, 0, 0), ';') end\n" \
     "function kiln.draw() kiln.hud.rect{ width = 9999, height = 9999, color = " color " } end\n"
@@ -62,7 +62,7 @@ TEST(a_game_reloads_shows_errors_and_can_be_closed_in_a_loop) {
     write_text("game.lua",
                GAME("{ 0, 1, 0 }") "world:setData('last', 1) io.stderr:write('looping') while true do end");
     WAIT_UNTIL(file_holds("game.log", "looping"));
-    assert_runs("xdotool key ctrl+shift+q");
+    assert_runs("xdotool key alt+q");
     assert_int_equal(finish_process(game, 0), 1);
     assert_true(file_holds("game.log", "game.lua:6: the script was stopped"));
     kiln_save_info info;

@@ -9,6 +9,8 @@ local samples = {
     World = world, Buffer = kiln.buffer{ 1, 1, 1 }, Model = kiln.model("dot.vox"), Entity = thing,
     Image = kiln.render{ width = 1, height = 1 }, Character = kiln.character(), Player = kiln.player(),
     Sound = sound, Voice = sound:play(), Task = kiln.task(os.time),
+    Preset = kiln.preset{ text = "" }, Show = kiln.show{ tier = "floor", settings = { "grid=16" } },
+    Music = kiln.music(),
 }
 
 local function set_of(names)
@@ -82,6 +84,9 @@ for class, call in pairs{
     WindowOptions = { kiln.window.set, wrong },
     SoundOptions = { kiln.sound, wrong },
     VoiceOptions = { sound.play, sound, wrong },
+    PresetOptions = { kiln.preset, wrong },
+    ShowOptions = { kiln.show, wrong },
+    MusicOptions = { kiln.music, wrong },
     Transform = { thing.set, thing, wrong },
     ModelComponent = { thing.add, thing, "Model", wrong },
 } do
