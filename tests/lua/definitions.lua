@@ -9,7 +9,8 @@ local samples = {
     World = world, Buffer = kiln.buffer{ 1, 1, 1 }, Model = kiln.model("dot.vox"), Entity = thing,
     Image = kiln.render{ width = 1, height = 1 }, Character = kiln.character(), Player = kiln.player(),
     Sound = sound, Voice = sound:play(), Task = kiln.task(os.time),
-    Preset = kiln.preset{ text = "" }, Show = kiln.show{ tier = "floor", settings = { "grid=16" } },
+    Preset = kiln.preset(kiln.presets()[1]),
+    Show = kiln.show{ tier = "floor", settings = { "grid=16" } },
     Music = kiln.music(),
 }
 
