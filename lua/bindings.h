@@ -111,6 +111,8 @@ model_object *to_model(lua_State *lua, int index);
 /// Changes the palette of a model by the table at `index`, from entries to materials.
 kiln_palette check_palette(lua_State *lua, int index, const kiln_model *model);
 
+extern const char *const tier_choices[];
+
 enum {
     MAX_SCRIPT_SETTINGS = 64
 };

@@ -49,7 +49,7 @@ static void read_keys(performance *live) {
         kiln_show_restart(live->show);
     if (control_flipped(input, "blackout"))
         toggle_blackout(live);
-    if (control_flipped(input, "pause") && live->frames > 0)
+    if (control_flipped(input, "pause") && live->frames >= SETTLING_FRAMES)
         toggle_pause(live);
     if (pressed(live, "tap"))
         tap(live);

@@ -91,7 +91,7 @@ static void announce(performance *live) {
     live->announced_reloads = now.reloads;
 }
 
-/// The sound's clock leads. The song starts once the first frame, which builds the automata, is done.
+/// The sound's clock leads.
 static bool play_live(performance *live) {
     if (live->frames == 0 && !live->host->screen.visible)
         return true;
@@ -102,7 +102,7 @@ static bool play_live(performance *live) {
     if (!kiln_music_playing(live->music))
         kiln_show_cut(live->show);
     CHECK(kiln_show_update(live->show, &live->signals, seconds));
-    if (live->frames++ == 0)
+    if (++live->frames == SETTLING_FRAMES)
         CHECK(kiln_music_play(live->music));
     announce(live);
     return true;

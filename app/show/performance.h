@@ -6,6 +6,11 @@
 #include "kiln/osc.h"
 #include "kiln/show.h"
 
+enum {
+    /// The song waits for these, by when the GPU has built the automata and a picture is up.
+    SETTLING_FRAMES = 3
+};
+
 typedef struct performance {
     client *host;
     kiln_show *show;

@@ -23,7 +23,7 @@ typedef struct automaton_object {
 static const char by_name = 0, in_scene = 0;
 
 static const char *const presents[] = {"glow", "solid", NULL};
-static const char *const tiers[] = {"none", "auto", "floor", "rich", "high", "ultra", NULL};
+const char *const tier_choices[] = {"none", "auto", "floor", "rich", "high", "ultra", NULL};
 
 static kiln_automaton *check_automaton(lua_State *lua) {
     return check_handle(lua, 1, &automaton_type);
@@ -108,7 +108,7 @@ static const field option_fields[] = {FIELD("automaton", OTHER, automaton_option
                                       FIELD("shells", INT, automaton_options, desc.shells),
                                       FIELD("palette", OTHER, automaton_options, palette),
                                       FIELD("palette_b", OTHER, automaton_options, palette_b),
-                                      CHOICE("tier", tiers, automaton_options, desc.tier),
+                                      CHOICE("tier", tier_choices, automaton_options, desc.tier),
                                       FIELD("march_scale", NUMBER, automaton_options, desc.march_scale),
                                       FIELD("march_cap", INT, automaton_options, desc.march_cap),
                                       {0}};
@@ -231,7 +231,7 @@ static int describe(lua_State *lua) {
     static const field fields[] = {
         FIELD("grid", INT, kiln_automaton_info, grid),
         FIELD("requestedGrid", INT, kiln_automaton_info, requested_grid),
-        CHOICE("tier", tiers, kiln_automaton_info, tier),
+        CHOICE("tier", tier_choices, kiln_automaton_info, tier),
         CHOICE("present", presents, kiln_automaton_info, present),
         FIELD("rules", INT, kiln_automaton_info, rule_count),
         FIELD("generation", SIZE, kiln_automaton_info, generation),

@@ -11,8 +11,6 @@ static void release_show(void *handle) {
 
 static const object_type show_type = {"show", release_show};
 
-static const char *const tiers[] = {"none", "auto", "floor", "rich", "high", "ultra", NULL};
-
 typedef struct show_options {
     kiln_show_desc desc;
     int settings;
@@ -24,7 +22,7 @@ static int new_show(lua_State *lua) {
                                    FIELD("crossfade", NUMBER, show_options, desc.crossfade),
                                    FIELD("bars", INT, show_options, desc.bars),
                                    FIELD("live", BOOL, show_options, desc.live),
-                                   CHOICE("tier", tiers, show_options, desc.tier),
+                                   CHOICE("tier", tier_choices, show_options, desc.tier),
                                    {0}};
     show_options options = {0};
     read_fields(lua, 1, "the show", fields, &options);

@@ -47,7 +47,9 @@ static int track_count(const kiln_show *show) {
 }
 
 static int wrap_index(const kiln_show *show, int index) {
-    return (index % track_count(show) + track_count(show)) % track_count(show);
+    int count = track_count(show);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an empty list does not open.
+    return (index % count + count) % count;
 }
 
 static track *track_at(const kiln_show *show, int index) {
@@ -232,14 +234,17 @@ static bool can_keep_all(const kiln_show *show) {
 
 /// Builds what may be asked for next, and lets go of the rest. A failure here shows when its turn comes.
 static void prepare_others(kiln_show *show) {
+    kiln_device_info device;
+    // In software each takes seconds, which all told would keep the first picture waiting too long.
+    bool quick = kiln_engine_device(show->engine, &device) == KILN_OK && !device.software;
     bool keep_all = can_keep_all(show);
     for (int ahead = 1; ahead < track_count(show); ahead++) {
         track *entry = track_at(show, show->current + ahead);
         bool neighbour = ahead == 1 || ahead == track_count(show) - 1;
-        if (entry->preset && show->desc.live && (keep_all || neighbour))
-            make_ready(show, entry);
-        else
+        if (!entry->preset || !show->desc.live || !(keep_all || neighbour))
             drop_automaton(entry);
+        else if (quick || ahead == 1)
+            make_ready(show, entry);
     }
     show->prepared = true;
 }

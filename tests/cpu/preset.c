@@ -63,10 +63,10 @@ TEST(files_from_windows_read_the_same) {
     uint16_t wide[2048] = {0xFEFF}, *wide_end = wide + 1;
     for (const char *letter = full_preset; *letter; letter++) {
         if (*letter == '\n')
-            *wide_end++ = *end++ = '\r';
+            *wide_end++ = (uint8_t)(*end++ = '\r');
         *end++ = *letter;
         if (*letter != '\xC3')
-            *wide_end++ = *letter == '\xA9' ? 0xE9 : *letter;
+            *wide_end++ = *letter == '\xA9' ? 0xE9 : (uint8_t)*letter;
     }
     const char *path = scratch_path("Tüv camp.TOML");
     write_bytes(path, narrow, strlen(narrow));
@@ -189,7 +189,8 @@ TEST(holds_sample_at_the_same_times_at_any_frame_rate) {
         kiln_preset *preset = preset_of("[params]\nhue = 'time + 1'\nfog = 'time'\nyaw = 'time'\n"
                                         "[hold]\nhue = 'beat'\nfog = 'bar'\nyaw = 1.5");
         double time = 0, values[KILN_PARAMETERS];
-        for (int frame = 0; frame < 20 * rates[i]; frame++, time += 1.0 / rates[i]) {
+        for (int frame = 0; frame < 20 * rates[i]; frame++) {
+            time += frame ? 1.0 / rates[i] : 0;
             int beats = frame * 2 / rates[i], bars = beats / 4, periods = beats / 3;
             kiln_preset_evaluate(preset,
                                  &(kiln_signals){.time = time, .beat_index = beats, .bar_index = bars}, 0,

@@ -55,7 +55,7 @@ static void check_presets(const char *song) {
     assert_ok(kiln_music_open(&(kiln_music_desc){.path = song, .loop = song != NULL}, &music));
     kiln_device_info device;
     assert_ok(kiln_engine_device(engine, &device));
-    // A window that is drawn in software caps the grid at 64. The full size would take it hours.
+    // The floor tier caps the grid at 64. The full size takes too long in software.
     int failures = count_failures(engine, "grid=64", music);
     if (!device.software)
         failures += count_failures(engine, NULL, music);
