@@ -10,6 +10,7 @@
 extern const bench_group bench_audio;
 extern const bench_group bench_automaton;
 extern const bench_group bench_edit;
+extern const bench_group bench_dig;
 extern const bench_group bench_lua;
 extern const bench_group bench_query;
 extern const bench_group bench_save;
@@ -19,7 +20,7 @@ extern const bench_group bench_video;
 extern const bench_group bench_world;
 
 static const bench_group *const groups[] = {
-    &bench_start, &bench_trace, &bench_world,     &bench_edit,  &bench_query,
+    &bench_start, &bench_trace, &bench_world,     &bench_edit,  &bench_dig,   &bench_query,
     &bench_save,  &bench_lua,   &bench_automaton, &bench_audio, &bench_video,
 };
 

@@ -6,7 +6,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(skip_parameters);
 
 // Rays mostly run nearer to level than to upright, so a brick of width is worth less than one of height.
-const float WIDTH_PER_HEIGHT = 2.5;
+const float WIDTH_PER_HEIGHT = 5;
 
 // Occupied bricks of the block and its 26 neighbours: a bit for each x, at [y][z].
 const int SPAN = 24;

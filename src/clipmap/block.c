@@ -74,7 +74,7 @@ static uint32_t *write_indices(const brick *cells, const record_palette *palette
 }
 
 /// Appends a brick's record, and returns its entry.
-static uint32_t write_record(brick_slot slot, const bool opaque[256], block *encoded) {
+static uint32_t write_record(brick_slot slot, const bool opaque[256], packed_block *encoded) {
     static const uint64_t full[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
                                      UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     record_palette palette;
@@ -119,7 +119,7 @@ static shared_record *shared_place(shared_record shared[SHARED_RECORDS], kiln_ce
 
 /// Puts a brick that is all one see-through cell at ENTRY_CLEAR, or else keeps other records from there.
 static void write_clear_record(chunk cells, const bool opaque[256], shared_record shared[SHARED_RECORDS],
-                               block *encoded) {
+                               packed_block *encoded) {
     for (int i = 0; i < CHUNK_BRICKS; i++) {
         brick_slot slot = chunk_slot(cells, i);
         if (!slot.mixed && slot.uniform != KILN_AIR && !opaque[kiln_cell_material(slot.uniform)]) {
@@ -132,8 +132,8 @@ static void write_clear_record(chunk cells, const bool opaque[256], shared_recor
     encoded->words.items[encoded->words.count++] = 0;
 }
 
-kiln_status block_spell_out(chunk cells, const bool opaque[256], block *encoded) {
-    *encoded = (block){0};
+kiln_status block_spell_out(chunk cells, const bool opaque[256], packed_block *encoded) {
+    *encoded = (packed_block){0};
     TRY(ARRAY_RESERVE(encoded->words, (size_t)4 * LARGEST_RECORD));
     encoded->words.count = OCCUPANCY_WORDS + ENTRY_WORDS;
     memset(encoded->words.items, 0, OCCUPANCY_WORDS * sizeof(uint32_t));
@@ -163,14 +163,14 @@ kiln_status block_spell_out(chunk cells, const bool opaque[256], block *encoded)
     return KILN_OK;
 }
 
-kiln_status block_encode(chunk cells, const bool opaque[256], block *encoded) {
+kiln_status block_encode(chunk cells, const bool opaque[256], packed_block *encoded) {
     if (cells.mixed || kiln_cell_is_painted(cells.uniform))
         return block_spell_out(cells, opaque, encoded);
-    *encoded = (block){.uniform = kiln_cell_material(cells.uniform)};
+    *encoded = (packed_block){.uniform = kiln_cell_material(cells.uniform)};
     return KILN_OK;
 }
 
-void block_free(block *encoded) {
+void block_free(packed_block *encoded) {
     free(encoded->words.items);
-    *encoded = (block){0};
+    *encoded = (packed_block){0};
 }

@@ -6,17 +6,17 @@
 #include "voxel/chunk.h"
 
 /// Zero is a block of air.
-typedef struct block {
+typedef struct packed_block {
     ARRAY(uint32_t) words;
     kiln_material uniform; ///< With no words, the unpainted material that fills the block.
-} block;
+} packed_block;
 
 /// Safe on any thread.
-kiln_status block_encode(chunk cells, const bool opaque[256], block *encoded);
+kiln_status block_encode(chunk cells, const bool opaque[256], packed_block *encoded);
 
 /// Gives even a uniform block its words.
-kiln_status block_spell_out(chunk cells, const bool opaque[256], block *encoded);
+kiln_status block_spell_out(chunk cells, const bool opaque[256], packed_block *encoded);
 
-void block_free(block *encoded);
+void block_free(packed_block *encoded);
 
 #endif

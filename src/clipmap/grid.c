@@ -13,6 +13,12 @@ enum {
     MAX_GROUPS = 65535
 };
 
+enum {
+    REPLACED = 1,
+    RESHAPED = 2,
+    HAS_BRICKS = 4
+};
+
 /// In the grid's space come the rows, the blocks, the list, and last the skips, which only the GPU writes.
 static size_t row_words(const block_grid *blocks) {
     return 2 * (size_t)blocks->size.y * (size_t)blocks->size.z;
@@ -29,9 +35,9 @@ static int padded_count(const block_grid *blocks) {
 kiln_status grid_init(block_grid *blocks, heap *voxels, kiln_ivec3 size) {
     *blocks = (block_grid){.voxels = voxels, .size = size, .changed = true};
     blocks->blocks = calloc(grid_count(blocks), sizeof *blocks->blocks);
-    blocks->replaced = calloc(grid_count(blocks), 2);
+    blocks->changes = calloc(grid_count(blocks), 2);
     blocks->tables = malloc(table_words(blocks) * sizeof *blocks->tables);
-    kiln_status status = blocks->blocks && blocks->replaced && blocks->tables ? KILN_OK : FAIL_MEMORY();
+    kiln_status status = blocks->blocks && blocks->changes && blocks->tables ? KILN_OK : FAIL_MEMORY();
     if (status == KILN_OK)
         status = heap_take(voxels, table_words(blocks) + 8 * (size_t)padded_count(blocks), &blocks->space);
     if (status != KILN_OK)
@@ -44,7 +50,7 @@ void grid_destroy(block_grid *blocks) {
         heap_drop(blocks->voxels, &blocks->blocks[i]);
     heap_give_back(blocks->voxels, blocks->space);
     free(blocks->blocks);
-    free(blocks->replaced);
+    free(blocks->changes);
     free(blocks->tables);
     *blocks = (block_grid){0};
 }
@@ -61,10 +67,16 @@ size_t grid_slot(const block_grid *blocks, kiln_ivec3 position) {
     return (size_t)slot;
 }
 
-void grid_replace(block_grid *blocks, size_t slot, stored_block stored) {
+void grid_revise(block_grid *blocks, size_t slot, stored_block stored) {
+    blocks->changes[slot] |= stored.shape == blocks->blocks[slot].shape ? REPLACED : REPLACED | RESHAPED;
     heap_drop(blocks->voxels, &blocks->blocks[slot]);
     blocks->blocks[slot] = stored;
-    blocks->replaced[slot] = blocks->changed = true;
+    blocks->changed = true;
+}
+
+void grid_replace(block_grid *blocks, size_t slot, stored_block stored) {
+    grid_revise(blocks, slot, stored);
+    blocks->changes[slot] |= RESHAPED;
 }
 
 gpu_bounds grid_bounds(kiln_box walked) {
@@ -83,11 +95,6 @@ gpu_grid grid_describe(const block_grid *blocks, kiln_box walked) {
                       .skips = blocks->space.start + (uint32_t)table_words(blocks)};
 }
 
-enum {
-    REPLACED = 1,
-    HAS_BRICKS = 2
-};
-
 /// Writes the rows and the blocks in order from the corner, with flags for each block in the same order.
 static void unwrap(block_grid *blocks, uint8_t *flags) {
     uint32_t *rows = blocks->tables, *offsets = rows + row_words(blocks);
@@ -101,8 +108,7 @@ static void unwrap(block_grid *blocks, uint8_t *flags) {
                     row + (size_t)(first + x < blocks->size.x ? first + x : first + x - blocks->size.x);
                 stored_block stored = blocks->blocks[slot];
                 *offsets++ = stored.entries;
-                *flags++ =
-                    (uint8_t)((blocks->replaced[slot] ? REPLACED : 0) | (stored.size ? HAS_BRICKS : 0));
+                *flags++ = (uint8_t)(blocks->changes[slot] | (stored.size ? HAS_BRICKS : 0));
                 occupied |= (uint64_t)(stored.entries != 0) << x;
             }
             *rows++ = (uint32_t)occupied;
@@ -111,23 +117,23 @@ static void unwrap(block_grid *blocks, uint8_t *flags) {
     }
 }
 
-static bool is_near_replaced(kiln_ivec3 size, const uint8_t *flags, int x, int y, int z) {
+static bool is_near_reshaped(kiln_ivec3 size, const uint8_t *flags, int x, int y, int z) {
     for (int k = MAX(z - 1, 0); k < MIN(z + 2, size.z); k++)
         for (int j = MAX(y - 1, 0); j < MIN(y + 2, size.y); j++)
             for (int i = MAX(x - 1, 0); i < MIN(x + 2, size.x); i++)
-                if (flags[i + size.x * (j + size.y * k)] & REPLACED)
+                if (flags[i + size.x * (j + size.y * k)] & RESHAPED)
                     return true;
     return false;
 }
 
-/// A brick's boxes reach into the next block, so a replaced block's neighbours need new ones too.
+/// A brick's boxes reach into the next block, so a reshaped block's neighbours need new ones too.
 static uint32_t list_touched(kiln_ivec3 size, const uint8_t *flags, uint32_t *list) {
     uint32_t count = 0;
     const uint8_t *own = flags;
     for (int z = 0; z < size.z; z++)
         for (int y = 0; y < size.y; y++)
-            for (int x = 0; x < size.x; x++)
-                if (*own++ & HAS_BRICKS && is_near_replaced(size, flags, x, y, z))
+            for (int x = 0; x < size.x; x++, own++)
+                if (*own & HAS_BRICKS && (*own & REPLACED || is_near_reshaped(size, flags, x, y, z)))
                     list[count++] = (uint32_t)(x | y << 8 | z << 16);
     return count;
 }
@@ -137,10 +143,10 @@ kiln_status grid_flush(block_grid *blocks) {
         return KILN_OK;
     gpu *device = blocks->voxels->device;
     size_t count = grid_count(blocks), list_start = row_words(blocks) + count;
-    uint8_t *flags = blocks->replaced + count;
+    uint8_t *flags = blocks->changes + count;
     unwrap(blocks, flags);
     uint32_t listed = list_touched(blocks->size, flags, blocks->tables + list_start);
-    memset(blocks->replaced, 0, count);
+    memset(blocks->changes, 0, count);
     blocks->changed = false;
     heap_write(blocks->voxels, blocks->space.start, blocks->tables, list_start + listed);
 

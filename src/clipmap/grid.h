@@ -11,7 +11,7 @@ typedef struct block_grid {
     kiln_ivec3 size;   ///< In blocks.
     kiln_ivec3 corner; ///< The lowest block that it holds.
     stored_block *blocks;
-    uint8_t *replaced;
+    uint8_t *changes; ///< For each slot, and then as much again for scratch.
     uint32_t *tables;
     range space;
     bool changed;
@@ -30,6 +30,9 @@ size_t grid_slot(const block_grid *blocks, kiln_ivec3 position);
 
 /// Takes over `stored`.
 void grid_replace(block_grid *blocks, size_t slot, stored_block stored);
+
+/// The same for a new version of the block at the same place, which often leaves its neighbours alone.
+void grid_revise(block_grid *blocks, size_t slot, stored_block stored);
 
 /// Brings the GPU's tables up to date, if anything was replaced.
 kiln_status grid_flush(block_grid *blocks);

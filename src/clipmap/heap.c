@@ -56,27 +56,36 @@ void heap_write(heap *voxels, uint32_t offset, const uint32_t *words, size_t cou
     voxels->uploaded_bytes += count * sizeof *words;
 }
 
-static kiln_status store_words(heap *voxels, const block *encoded, stored_block *stored) {
+static uint64_t shape_of(const packed_block *encoded) {
+    uint64_t shape = 0;
+    for (int i = 0; i < OCCUPANCY_WORDS; i++) {
+        shape = (shape + encoded->words.items[i] + 1) * 0x9E3779B97F4A7C15U;
+        shape ^= shape >> 32;
+    }
+    return shape;
+}
+
+static kiln_status store_words(heap *voxels, const packed_block *encoded, stored_block *stored) {
     range taken;
     TRY(heap_take(voxels, encoded->words.count, &taken));
     heap_write(voxels, taken.start, encoded->words.items, encoded->words.count);
-    *stored = (stored_block){taken.start + OCCUPANCY_WORDS, taken.size};
+    *stored = (stored_block){taken.start + OCCUPANCY_WORDS, taken.size, shape_of(encoded)};
     return KILN_OK;
 }
 
-kiln_status heap_store(heap *voxels, const block *encoded, stored_block *stored) {
+kiln_status heap_store(heap *voxels, const packed_block *encoded, stored_block *stored) {
     if (encoded->words.count > 0)
         return store_words(voxels, encoded, stored);
     uint32_t *shared = &voxels->uniform_blocks[encoded->uniform];
     if (encoded->uniform != KILN_AIR && *shared == 0) {
-        block spelled;
+        packed_block spelled;
         TRY(block_spell_out((chunk){.uniform = encoded->uniform}, voxels->opaque, &spelled));
         kiln_status status = store_words(voxels, &spelled, stored);
         block_free(&spelled);
         TRY(status);
         *shared = stored->entries;
     }
-    *stored = (stored_block){.entries = *shared};
+    *stored = (stored_block){.entries = *shared, .shape = *shared != 0};
     return KILN_OK;
 }
 

@@ -21,6 +21,7 @@ typedef struct heap {
 typedef struct stored_block {
     uint32_t entries; ///< Its offset, as a grid holds it.
     uint32_t size;    ///< In words; 0 for a uniform block, which is shared.
+    uint64_t shape;   ///< A hash of which bricks are occupied.
 } stored_block;
 
 void heap_init(heap *voxels, gpu *device, const bool opaque[256]);
@@ -30,7 +31,7 @@ kiln_status heap_take(heap *voxels, size_t words, range *taken);
 void heap_give_back(heap *voxels, range given);
 void heap_write(heap *voxels, uint32_t offset, const uint32_t *words, size_t count);
 
-kiln_status heap_store(heap *voxels, const block *encoded, stored_block *stored);
+kiln_status heap_store(heap *voxels, const packed_block *encoded, stored_block *stored);
 void heap_drop(heap *voxels, stored_block *stored);
 
 /// Points the scene at the heap. Call it after the frame's last heap_take().

@@ -159,7 +159,7 @@ typedef struct refresh {
     level *levels;
     size_t count;
     chunk_key keys[REFRESH_BATCH];
-    block blocks[REFRESH_BATCH];
+    packed_block blocks[REFRESH_BATCH];
 } refresh;
 
 static kiln_status encode_edited(void *context, size_t index) {
@@ -181,7 +181,7 @@ static kiln_status run_batch(refresh *batch) {
         if (status == KILN_OK)
             status = heap_store(blocks->voxels, &batch->blocks[i], &stored);
         if (status == KILN_OK)
-            grid_replace(blocks, grid_slot(blocks, (kiln_ivec3){key.x, key.y, key.z}), stored);
+            grid_revise(blocks, grid_slot(blocks, (kiln_ivec3){key.x, key.y, key.z}), stored);
         block_free(&batch->blocks[i]);
     }
     batch->count = 0;

@@ -88,7 +88,7 @@ static kiln_status find_resident(objects *drawn, kiln_model *model, resident **f
 typedef struct encoding {
     const chunk *chunks;
     const bool *opaque;
-    block *blocks;
+    packed_block *blocks;
 } encoding;
 
 static kiln_status encode_block(void *context, size_t index) {
@@ -99,7 +99,7 @@ static kiln_status encode_block(void *context, size_t index) {
 static kiln_status upload_frame(objects *drawn, const model_grid *cells, block_grid *blocks) {
     TRY(grid_init(blocks, drawn->voxels, cells->chunks));
     size_t count = grid_count(blocks);
-    encoding work = {cells->cells, drawn->voxels->opaque, calloc(count, sizeof(block))};
+    encoding work = {cells->cells, drawn->voxels->opaque, calloc(count, sizeof(packed_block))};
     if (!work.blocks)
         return FAIL_MEMORY();
     kiln_status status = jobs_for_each(drawn->workers, count, encode_block, &work);

@@ -18,7 +18,7 @@ typedef struct column {
     struct column *next_done;
     chunk_key bottom;
     int count;
-    block blocks[MAX_LEVEL_BLOCKS];
+    packed_block blocks[MAX_LEVEL_BLOCKS];
 } column;
 
 /// What the shells of all levels share.

@@ -1,0 +1,33 @@
+#include "support/program.h"
+
+#include <cJSON.h>
+
+static double number_in(const cJSON *object, const char *name) {
+    const cJSON *found = cJSON_GetObjectItemCaseSensitive(object, name);
+    assert_true(cJSON_IsNumber(found));
+    return found->valuedouble;
+}
+
+TEST(results_come_as_json_and_a_bare_heightfield_is_small) {
+    cJSON *report = cJSON_Parse(assert_runs("kiln bench world.memory --json")->out);
+    assert_true(strlen(cJSON_GetStringValue(cJSON_GetObjectItem(report, "device"))) > 0);
+    const cJSON *results = cJSON_GetObjectItem(report, "results"), *memory = cJSON_GetArrayItem(results, 0);
+    assert_int_equal(cJSON_GetArraySize(results), 1);
+    assert_string_equal(cJSON_GetStringValue(cJSON_GetObjectItem(memory, "name")), "world.memory");
+    assert_string_equal(cJSON_GetStringValue(cJSON_GetObjectItem(memory, "unit")), "MB");
+    assert_true(number_in(memory, "value") >= number_in(memory, "inUse") && number_in(memory, "value") < 30);
+    cJSON_Delete(report);
+}
+
+TEST(a_wrong_name_or_scene_is_refused) {
+    assert_exits(2, "no benchmark called \"trac\"", "kiln bench trac");
+    assert_exits(1, "missing.vox", "kiln bench trace --scene missing.vox");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(results_come_as_json_and_a_bare_heightfield_is_small),
+        cmocka_unit_test(a_wrong_name_or_scene_is_refused),
+    };
+    return cmocka_run_group_tests(tests, enter_home, NULL);
+}
