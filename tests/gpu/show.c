@@ -110,7 +110,7 @@ TEST(bars_step_through_the_list_and_overrides_come_along) {
 }
 
 TEST(a_live_show_has_the_next_preset_built_before_its_turn) {
-    kiln_show *show = open_show((kiln_show_desc){.path = scratch_path("set"), .live = true});
+    kiln_show *show = open_show((kiln_show_desc){.path = scratch_path("set"), .crossfade = 1, .live = true});
     light();
     uint64_t bytes = kiln_engine_stats(engine).gpu_bytes;
     kiln_show_go(show, 1);
