@@ -130,12 +130,14 @@ static kiln_status measure_step(trial *test) {
 }
 
 static kiln_status measure_run(trial *test) {
-    double own, plain;
-    TRY(warm_up(test, run_own));
-    TRY(plain_import(&test->plain));
-    TRY(time_wait(test, run_own, &own));
+    double own[TIMINGS], plain;
+    // The plain one is too slow to follow more than the last.
+    for (int i = 0; i < TIMINGS; i++) {
+        TRY(plain_import(&test->plain));
+        TRY(time_wait(test, run_own, &own[i]));
+    }
     TRY(time_wait(test, run_plain, &plain));
-    return report_rate(test, RUN_GENERATIONS, own, plain);
+    return report_rate(test, RUN_GENERATIONS, median(own, TIMINGS), plain);
 }
 
 static kiln_status march_own(trial *test) {
@@ -220,6 +222,8 @@ static kiln_status measure_frame(trial *test) {
     TRY(kiln_sky_set(test->engine, &(kiln_sky){.hidden = true}));
     TRY(kiln_automaton_set(test->life, KILN_PARAMETER_FOG, 0.5));
     TRY(kiln_automaton_set(test->life, KILN_PARAMETER_BOUNCE, 1));
+    TRY(kiln_automaton_set(test->life, KILN_PARAMETER_SHELL_GAIN, 1));
+    kiln_automaton_set_spectrum(test->life, (float[]){1, 0.2F, 0.6F}, 3);
     TRY(kiln_automaton_show(test->life, 1));
     double milliseconds;
     TRY(warm_up(test, draw_frames));
@@ -244,7 +248,7 @@ typedef struct benchmark {
 
 static const benchmark BENCHMARKS[] = {
     {"automaton.step", measure_step, KILN_PRESENT_GLOW, STEPPED, COUNT_OF(STEPPED), {512, 1024}, 128},
-    {"automaton.run", measure_run, KILN_PRESENT_GLOW, STEPPED, COUNT_OF(STEPPED), {512, 1024}, 32},
+    {"automaton.run", measure_run, KILN_PRESENT_GLOW, STEPPED, 1, {512, 1024}, 32},
     {"automaton.glow", measure_march, KILN_PRESENT_GLOW, DRAWN, COUNT_OF(DRAWN), {128, 512}, 128},
     {"automaton.solid", measure_march, KILN_PRESENT_SOLID, DRAWN, COUNT_OF(DRAWN), {128, 512}, 128},
     {"automaton.frame", measure_frame, KILN_PRESENT_GLOW, &DRAWN[2], 1, {512}, 128},
@@ -270,7 +274,8 @@ static kiln_status run_case(trial test, const benchmark *which, const specimen *
                                       .has_seed_fill = true,
                                       .seed_radius = kind->seed_radius,
                                       .seed_fill = kind->seed_fill,
-                                      .present = which->present};
+                                      .present = which->present,
+                                      .shells = 8};
     const char *present = which->present == KILN_PRESENT_SOLID ? " solid" : " glow";
     snprintf(test.label, sizeof test.label, "%d %s%s", grid, kind->label,
              which->measure == measure_frame ? present : "");

@@ -80,7 +80,8 @@ kiln_status plain_march(const plain_automaton *plain, const viewpoint *from, gpu
                                    .trail = (float)values[KILN_PARAMETER_TRAIL],
                                    .hue_spread = (float)values[KILN_PARAMETER_HUE_SPREAD],
                                    .age_tint = (float)values[KILN_PARAMETER_AGE_TINT],
-                                   .density = (float)values[KILN_PARAMETER_DENSITY]};
+                                   .density = (float)values[KILN_PARAMETER_DENSITY],
+                                   .shells = (float)original->made_from.shells};
     pass.view.tables = original->drawn.tables.address;
     pass.view.target = target;
     const gpu_kernel kernel = {&shader_plain_march, {original->info.present == KILN_PRESENT_SOLID}};

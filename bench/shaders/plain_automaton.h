@@ -27,7 +27,7 @@ STRUCT(plain_march_parameters) {
     march_parameters view;
     plain_cells cells;
     gpu_address flags;
-    float trail, hue_spread, age_tint, density;
+    float trail, hue_spread, age_tint, density, shells;
 };
 
 #endif

@@ -29,10 +29,8 @@ vec3 cell_light(ivec3 at, uint cell, float time) {
     float radius = length((vec3(at) + 0.5) * (2.0 / pass.cells.grid) - 1);
     float age = (cell & 255) == 1 ? min(float(cell >> 8) / MAX_AGE, 1) : 1;
     float place = fract(pass.hue_spread * (radius / sqrt(3) - 0.5) + pass.age_tint * age);
-    float shell = Tables(pass.view.tables)
-                      .at[0]
-                      .shells[int(min(radius * (pass.view.last_shell + 1), pass.view.last_shell))];
-    float fog = clamp(pass.view.fog.x + pass.view.fog.y * time * depth_per_cell, pass.view.least_fog, 1);
+    float shell = Tables(pass.view.tables).at[0].shells[int(min(radius, 1) * pass.shells)];
+    float fog = clamp(pass.view.fog.x + pass.view.fog.y * time * depth_per_cell, 0, 1);
     return Colors(pass.view.tables).at[int(place * PALETTE_SIZE + 0.5) & PALETTE_SIZE - 1].rgb *
            (shell * fog);
 }

@@ -105,7 +105,7 @@ bool aim(ivec2 pixel, int index) {
     }
     // Starting near the cube keeps the times precise.
     float lead = max(-dot(pass.eye, direction) - pass.grid, 0);
-    fog = vec2(pass.fog.x + lead * depth_per_cell * pass.fog.y, depth_per_cell * pass.fog.y);
+    fog = vec2(pass.fog.x + lead * depth_per_cell * pass.fog.y, 0.5 * depth_per_cell * pass.fog.y);
     return start_walk(pass.eye + lead * direction, direction, end - lead);
 }
 

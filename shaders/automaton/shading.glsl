@@ -9,7 +9,7 @@ READONLY_BUFFER(Colors, vec4, 16);
 
 shared vec4 palette[PALETTE_SIZE];
 shared vec2 looks[CODES];
-shared float shells[MAX_SHELLS];
+shared float shells[SHELL_ENTRIES];
 
 void load_tables() {
     const int threads = MARCH_TILE * MARCH_TILE;
@@ -19,7 +19,7 @@ void load_tables() {
     for (int i = 0; i < CODES; i += threads)
         if (i + thread < CODES)
             looks[i + thread] = Tables(pass.tables).at[0].codes[i + thread];
-    if (MODULATED && thread < MAX_SHELLS)
+    if (MODULATED && thread < SHELL_ENTRIES)
         shells[thread] = Tables(pass.tables).at[0].shells[thread];
     barrier();
 }
@@ -42,14 +42,17 @@ vec3 color_of(float entry, float radius) {
     return palette[floatBitsToUint(place) >> 4 & PALETTE_SIZE - 1].rgb;
 }
 
-// The fog factor at time 0 of the ray, and its slope.
+// The fog factor at time 0 of the ray, and half its slope.
 vec2 fog;
 
-float modulation(float radius, float when) {
+// For the middle of a stretch of the ray.
+float modulation(float radius, float from, float to) {
     if (!MODULATED)
         return 1;
-    precise float factor = clamp(fma(when, fog.y, fog.x), pass.least_fog, 1) *
-                           shells[int(min(radius * pass.shell_scale, pass.last_shell))];
+    // From 96 to 128, a float has the whole part past 96 in bits 17 and up.
+    precise float shell = fma(radius, pass.shell_scale, 96);
+    precise float factor =
+        fma(from + to, fog.y, fog.x) * shells[floatBitsToUint(shell) >> 17 & SHELL_ENTRIES - 1];
     return factor;
 }
 
@@ -65,8 +68,7 @@ float deepened(float depth, vec2 look, float from, float to) {
 
 // A dead cell, or no length, changes nothing.
 void absorb(vec2 look, float radius, float from, float to) {
-    precise float amount =
-        exp2(-optical_depth) * (look.x * (to - from)) * modulation(radius, 0.5 * (from + to));
+    precise float amount = exp2(-optical_depth) * (look.x * (to - from)) * modulation(radius, from, to);
     precise vec3 gathered = fma(color_of(look.y, radius), vec3(amount), glow);
     glow = gathered;
     optical_depth = deepened(optical_depth, look, from, to);
@@ -116,5 +118,5 @@ vec3 face_light(uint code) {
     vec3 light = color_of(looks[code].y, radius) * (pass.ambient * mix(1, occlusion, pass.ao) + key);
     if (BOUNCE)
         light += pass.bounce * bounced_light(point + 0.5 * normal, radius);
-    return light * modulation(radius, time);
+    return light * modulation(radius, time, time);
 }

@@ -94,7 +94,7 @@ CONSTANT(MARCH_TILE, 16);
 CONSTANT(MARCH_STRIDE, 8); ///< Cells crossed at a time, and so the most that a ray overruns.
 CONSTANT(PALETTE_SIZE, 512);
 CONSTANT(MAX_CODES, 512);
-CONSTANT(MAX_SHELLS, 16);
+CONSTANT(SHELL_ENTRIES, 32); ///< Enough to reach the corners, where the last shell goes on.
 
 /// A float this large has a palette entry in bits 4 and up, so adding it takes the place of a conversion.
 CONSTANT(PALETTE_BIAS, 3 << 18);
@@ -109,7 +109,7 @@ STRUCT(march_tables) {
     palette_entry palette[PALETTE_SIZE];
     float2 codes[MAX_CODES]; ///< Optical depth for each cell of length, in halvings, and the biased palette
                              ///< entry at the cube's centre.
-    float shells[MAX_SHELLS];
+    float shells[SHELL_ENTRIES];
 };
 
 /// Lengths are in cells, from the cube's centre. A pixel's ray reaches a view depth of 1 at its own length.
@@ -125,12 +125,11 @@ STRUCT(march_parameters) {
     int2 least, most;     ///< The pixels that the cube can cover.
     float last_centre;    ///< Of a row of cells.
     float3 eye;
-    float3 facing; ///< The key light on the faces that look along +x, +y and +z.
-    float2 fog;    ///< The factor at the eye, and its slope with view depth.
-    float least_fog;
+    float3 facing;      ///< The key light on the faces that look along +x, +y and +z.
+    float2 fog;         ///< The factor at the eye, and its slope with view depth.
     float emission;     ///< For each unit of optical depth.
     float spread, tint; ///< Palette entries for each cell of radius, and from birth to full age.
-    float shell_scale, last_shell;
+    float shell_scale;  ///< Shells for each cell of radius.
     float ambient, ao, bounce, opacity;
     int32_t grid, light_side;
     int32_t least_reach; ///< That is worth a jump.

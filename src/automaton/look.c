@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-static_assert(MAX_SHELLS == (int)KILN_MAX_SHELLS, "the shaders hold every shell");
+static_assert(SHELL_ENTRIES >= 2 * KILN_MAX_SHELLS, "the shaders hold every shell");
 
 static const double HALF_DIAGONAL = 1.7320508075688772, FAINTEST_DENSITY = 1e-9;
 
@@ -55,8 +55,9 @@ void look_tables(const look *shown, const blueprint *made_from, int counters, ma
         tables->codes[stage] = code_look(values, depth * pow(values[KILN_PARAMETER_TRAIL], stage), 1);
     for (int age = 0; age <= MAX_AGE; age++)
         tables->codes[(1 << counters) + age] = code_look(values, depth, (double)age / MAX_AGE);
-    for (int i = 0; i < MAX_SHELLS; i++)
-        tables->shells[i] = (float)fmax(1 + values[KILN_PARAMETER_SHELL_GAIN] * shown->levels[i], 0);
+    for (int i = 0; i < SHELL_ENTRIES; i++)
+        tables->shells[i] = (float)fmax(
+            1 + values[KILN_PARAMETER_SHELL_GAIN] * shown->levels[MIN(i, MAX(made_from->shells - 1, 0))], 0);
 }
 
 static float3 turned(const affine *map, float3 v, double scale) {
@@ -83,7 +84,7 @@ static float2 fog_line(double fog, const affine *to_cube) {
 }
 
 march_parameters look_march(const look *shown, const blueprint *made_from, const viewpoint *from) {
-    const double *values = shown->values, half = made_from->grid / 2.0, fog = values[KILN_PARAMETER_FOG];
+    const double *values = shown->values, half = made_from->grid / 2.0;
     const affine *to_cube = &from->to_cube;
     return (march_parameters){
         .rays = {turned(to_cube, from->rays.corner, half), turned(to_cube, from->rays.right, half),
@@ -91,14 +92,12 @@ march_parameters look_march(const look *shown, const blueprint *made_from, const
         .view_rays = from->rays,
         .eye = floats_of(vec3_scale(to_cube->offset, half)),
         .facing = key_light(values, to_cube),
-        .fog = fog_line(fog, to_cube),
-        .least_fog = (float)(1 - fog),
+        .fog = fog_line(values[KILN_PARAMETER_FOG], to_cube),
         .emission = (float)(2 / half / optical_depth(values, made_from->grid)),
         .last_centre = (float)(half - 0.5),
         .spread = (float)(values[KILN_PARAMETER_HUE_SPREAD] * PALETTE_SIZE / (half * HALF_DIAGONAL)),
         .tint = (float)(values[KILN_PARAMETER_AGE_TINT] * PALETTE_SIZE),
         .shell_scale = (float)(made_from->shells / half),
-        .last_shell = (float)MAX(made_from->shells - 1, 0),
         .ambient = (float)values[KILN_PARAMETER_AMBIENT],
         .ao = (float)values[KILN_PARAMETER_AO],
         .bounce = (float)values[KILN_PARAMETER_BOUNCE],
