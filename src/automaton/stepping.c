@@ -22,6 +22,8 @@ static const struct {
 enum {
     /// Below this, a GPU has too few rows to keep busy with long passes.
     SMALLEST_FUSED_GRID = 256,
+    /// Below this, building a second kernel takes longer than it saves.
+    SMALLEST_FUSED_IN_SOFTWARE = 112,
     /// A run this long repays building a kernel that leaves ages out.
     SHORTEST_AGELESS_RUN = 128,
     MOST_TALL_COUNTERS = 4,
@@ -59,13 +61,15 @@ static stepper plan(const lattice *cells, const kiln_rule *rule, const step_shap
 
 static void choose_shapes(lattice *cells) {
     const kiln_device_info *device = gpu_describe(cells->device);
-    cells->single = device->software ? (step_shape){STEP_ONE, 128, 16} : (step_shape){STEP_ONE, 512, 1024};
-    cells->fused = cells->single;
-    if (device->software || cells->planes.grid < SMALLEST_FUSED_GRID)
-        return;
     // Four generations are quickest where a thread may have 255 registers, and far slower where they spill.
     bool roomy = strstr(device->name, "NVIDIA") && cells->planes.counters == counters_for(MAX_AGE);
-    cells->fused = roomy ? (step_shape){STEP_FOUR, 256, 132} : (step_shape){STEP_TWO, 256, 512};
+    cells->single = device->software ? (step_shape){STEP_ONE, 256, 16} : (step_shape){STEP_ONE, 512, 1024};
+    if (cells->planes.grid < (device->software ? SMALLEST_FUSED_IN_SOFTWARE : SMALLEST_FUSED_GRID))
+        cells->fused = cells->single;
+    else if (device->software)
+        cells->fused = (step_shape){STEP_TWO, 128, 8};
+    else
+        cells->fused = roomy ? (step_shape){STEP_FOUR, 256, 132} : (step_shape){STEP_TWO, 256, 512};
 }
 
 kiln_status stepping_prepare(lattice *cells) {

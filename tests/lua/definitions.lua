@@ -12,11 +12,12 @@ local samples = {
     Preset = kiln.preset(kiln.presets()[1]),
     Show = kiln.show{ tier = "floor", settings = { "grid=16" } },
     Music = kiln.music(),
+    Automaton = kiln.automaton{ grid = 16 },
 }
 
 local function set_of(names)
     local set = {}
-    for name in names:gmatch("[%w.]+") do
+    for name in names:gmatch("[%w._]+") do
         set[name] = true
     end
     return set
@@ -60,7 +61,7 @@ local function fields_of(class)
             fields[name] = true
         end
     end
-    for name in block:gmatch("@field (%w+)") do
+    for name in block:gmatch("@field ([%w_]+)") do
         fields[name] = true
     end
     return fields
@@ -88,6 +89,9 @@ for class, call in pairs{
     PresetOptions = { kiln.preset, wrong },
     ShowOptions = { kiln.show, wrong },
     MusicOptions = { kiln.music, wrong },
+    AutomatonOptions = { kiln.automaton, wrong },
+    AutomatonComponent = { thing.add, thing, "Automaton", wrong },
+    RuleTable = { kiln.automaton, { rules = { wrong } } },
     Transform = { thing.set, thing, wrong },
     ModelComponent = { thing.add, thing, "Model", wrong },
 } do
@@ -104,6 +108,7 @@ for class, result in pairs{
     EntityHit = entity.raycast({ 0, 1, 0 }, { 0, -1, 0 }),
     CharacterState = samples.Character:get(),
     PlayerState = samples.Player:get(),
+    AutomatonInfo = samples.Automaton:info(),
     WindowState = kiln.window:get(),
 } do
     same_sets(class, result, fields_of(class))
