@@ -129,6 +129,18 @@ TEST(a_thin_tower_shows_at_every_level_and_after_coming_back) {
     scene_close(shown);
 }
 
+TEST(a_new_opaque_material_sends_no_voxels_again) {
+    scene *shown = scene_open((kiln_engine_desc){0});
+    scene_add_world(shown, (kiln_terrain_desc){.kind = KILN_TERRAIN_FLAT}, 2);
+    scene_update(shown, true);
+    kiln_material_desc slate = shown->engine->materials.entries[KILN_STONE];
+    strcpy(slate.name, "slate");
+    assert_ok(kiln_material_define(shown->engine, &slate, NULL));
+    scene_update(shown, false);
+    assert_int_equal(kiln_engine_stats(shown->engine).uploaded_bytes, 0);
+    scene_close(shown);
+}
+
 static bool fail_to_generate(void *user, const kiln_chunk *made) {
     (void)user, (void)made;
     return false;
@@ -151,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_wild_flight_with_edits_never_shows_wrong_cells),
         cmocka_unit_test(a_level_moves_only_when_its_shell_is_complete),
         cmocka_unit_test(a_thin_tower_shows_at_every_level_and_after_coming_back),
+        cmocka_unit_test(a_new_opaque_material_sends_no_voxels_again),
         cmocka_unit_test(a_workers_failure_reaches_the_caller),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
