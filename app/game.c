@@ -92,7 +92,7 @@ static bool update_game(client *host, void *state, double seconds) {
     if (!start_game(host, self))
         return false;
     kiln_camera turn = {0};
-    camera_steer(host, &turn, host->screen.mouse_captured, 1, seconds);
+    camera_steer(host, &turn, captured_mouse(host), seconds);
     script_update(self->running, &(script_frame){seconds, turn.yaw, turn.pitch, host->window, host->screen});
     return follow_status(host, self);
 }

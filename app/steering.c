@@ -17,11 +17,14 @@ static double stick_turn(const kiln_input *input, const char *less, const char *
     return amount * fabs(amount) * RADIANS_A_SECOND * seconds;
 }
 
-void camera_steer(const client *host, kiln_camera *camera, bool by_mouse, double gain, double seconds) {
-    kiln_pointer mouse = by_mouse ? kiln_input_pointer(host->input) : (kiln_pointer){0};
+kiln_pointer captured_mouse(const client *host) {
+    return host->screen.mouse_captured ? kiln_input_pointer(host->input) : (kiln_pointer){0};
+}
+
+void camera_steer(const client *host, kiln_camera *camera, kiln_pointer mouse, double seconds) {
     double left = stick_turn(host->input, "look_right", "look_left", seconds) - mouse.dx * RADIANS_A_COUNT;
     double up = stick_turn(host->input, "look_down", "look_up", seconds) - mouse.dy * RADIANS_A_COUNT;
-    gain *= host->settings.sensitivity;
+    double gain = host->settings.sensitivity;
     camera->yaw = remainder(camera->yaw + left * gain, 2 * M_PI);
     camera->pitch = clamp(camera->pitch + (host->settings.invert ? -up : up) * gain, -M_PI_2, M_PI_2);
 }

@@ -24,8 +24,11 @@ static inline double dot(kiln_vec3 a, kiln_vec3 b) {
 kiln_vec3 camera_right(const kiln_camera *camera);
 kiln_vec3 camera_up(const kiln_camera *camera);
 
-/// Turns by the look actions and, if `by_mouse`, by the mouse. `gain` scales both.
-void camera_steer(const client *host, kiln_camera *camera, bool by_mouse, double gain, double seconds);
+/// The mouse's movement while the window holds it captive, and otherwise none.
+kiln_pointer captured_mouse(const client *host);
+
+/// Turns by the look actions, and by a movement of the mouse.
+void camera_steer(const client *host, kiln_camera *camera, kiln_pointer mouse, double seconds);
 
 /// Takes the yaw and the pitch from the settings, where the user has given them.
 void camera_apply_angles(const settings *set, kiln_camera *camera);

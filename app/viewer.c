@@ -2,44 +2,66 @@
 #include "app/panels.h"
 #include "app/steering.h"
 #include "kiln/entity.h"
+#include "kiln/video.h"
 #include "kiln/world.h"
 
 #include <inttypes.h>
 
-/// From the front right and a little above, as the morning sun lights it.
-static const double USUAL_YAW = 0.6, USUAL_PITCH = -0.42, USUAL_FOV = 0.6;
-static const double FRAME_FILL = 0.88, ZOOM_A_NOTCH = 1.15, NEAREST = 0.05, FARTHEST = 20000,
-                    ORBIT_GAIN = 2.5;
+/// From the front left and a little above: the morning sun lights the front, and leaves the side in shade.
+static const double USUAL_YAW = -0.6, USUAL_PITCH = -0.42, USUAL_FOV = 0.6;
+static const double FRAME_FILL = 0.9, ZOOM_A_NOTCH = 1.15, NEAREST = 0.05, FARTHEST = 20000, ORBIT_GAIN = 2.5;
 
 enum {
-    ANIMATION_FPS = 10
+    ANIMATION_FPS = 10,
+    FRAMED_STEPS = 32 ///< A longer animation is framed from a sample of its frames.
 };
 
 typedef struct viewer {
     kiln_model_component shown;
     kiln_model_info info;
     kiln_entity entity;
-    kiln_vec3 half_size, centre;
+    kiln_vec3 centre;
     kiln_camera camera;
     kiln_vec3 target;
     double distance;
-    bool moved; ///< Until the user moves the camera, the framing follows the window's shape.
+    int last_framed;
+    double aspect; ///< That the model was last framed for.
+    bool moved;    ///< Until the user moves the camera, the framing follows the window's shape.
     bool paused;
     double animation_frame;
 } viewer;
 
-/// The least distance from the centre at which every corner of the model's box is in view.
-static double fitting_distance(const viewer *view, double aspect) {
-    const kiln_camera *camera = &view->camera;
-    double slope = tan(camera->fov / 2) * FRAME_FILL, distance = NEAREST;
-    for (int i = 0; i < 8; i++) {
-        kiln_vec3 half = view->half_size;
-        kiln_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
-        double spread =
-            fmax(fabs(dot(corner, camera_right(camera))) / aspect, fabs(dot(corner, camera_up(camera))));
-        distance = fmax(distance, spread / slope - dot(corner, kiln_camera_forward(camera)));
+/// How far the model reaches from its centre along a direction, in metres, in any frame that is shown.
+static double reach_along(const viewer *view, kiln_vec3 direction) {
+    kiln_ivec3 size = view->info.size;
+    int last = view->last_framed, samples = last < FRAMED_STEPS ? last : FRAMED_STEPS;
+    double furthest = -INFINITY;
+    for (int i = 0; i <= samples; i++) {
+        // A frame that cannot be built is reported when its turn comes.
+        double reach;
+        if (kiln_model_reach(view->shown.model, i ? i * last / samples : 0, direction, &reach) == KILN_OK)
+            furthest = fmax(furthest, reach);
     }
-    return distance;
+    double middle = dot(direction, (kiln_vec3){size.x, size.y, size.z}) / 2;
+    return isfinite(furthest) ? (furthest - middle) / KILN_CELLS_PER_METRE : 0;
+}
+
+/// Brings two opposite sides of the view up against the model, which moves the target `across`. Returns the
+/// distance at which they meet.
+static double fit_sides(viewer *view, kiln_vec3 across, double slope) {
+    kiln_vec3 back = along((kiln_vec3){0}, kiln_camera_forward(&view->camera), -slope);
+    double one = reach_along(view, along(back, across, 1)),
+           other = reach_along(view, along(back, across, -1));
+    view->target = along(view->target, across, (one - other) / 2);
+    return (one + other) / (2 * slope);
+}
+
+static void fit_view(viewer *view) {
+    double slope = tan(view->camera.fov / 2) * FRAME_FILL;
+    view->target = view->centre;
+    double for_width = fit_sides(view, camera_right(&view->camera), slope * view->aspect);
+    double for_height = fit_sides(view, camera_up(&view->camera), slope);
+    view->distance = fmax(fmax(for_width, for_height), NEAREST);
 }
 
 static void frame_model(const client *host, viewer *view) {
@@ -49,8 +71,7 @@ static void frame_model(const client *host, viewer *view) {
         (kiln_camera){.yaw = USUAL_YAW, .pitch = USUAL_PITCH, .fov = set->fov > 0 ? set->fov : USUAL_FOV};
     if (!setting_given(set, &set->pos)) {
         camera_apply_angles(set, camera);
-        view->target = view->centre;
-        view->distance = fitting_distance(view, host->screen.width / fmax(host->screen.height, 1));
+        fit_view(view);
         return;
     }
     kiln_vec3 to_model = along(view->centre, set->pos, -1);
@@ -74,46 +95,56 @@ static bool find_ground(const client *host, kiln_vec3 *ground) {
     return true;
 }
 
+static bool draws_one_still(const client *host) {
+    const options *given = host->given;
+    const char *output = given->values[OPTION_OUTPUT];
+    return !host->interactive && !given->given[OPTION_FRAMES] && !given->given[OPTION_SECONDS] &&
+           !(output && kiln_video_path(output));
+}
+
 static bool open_viewer(client *host, void *state, const char *path) {
     viewer *view = state;
     CHECK(kiln_model_load(path, &view->shown.model));
     view->info = kiln_model_describe(view->shown.model);
+    if (view->info.voxels == 0 && view->info.frames == 1)
+        report(KILN_LOG_WARNING, "%s has no visible voxels; are its objects or layers hidden?", path);
+    view->last_framed = draws_one_still(host) ? 0 : view->info.frames - 1;
     kiln_ivec3 size = view->info.size;
     view->shown.pivot = (kiln_vec3){size.x / 2.0, 0, size.z / 2.0};
-    view->half_size = along((kiln_vec3){0}, (kiln_vec3){size.x, size.y, size.z}, 0.5 / KILN_CELLS_PER_METRE);
     kiln_transform stand = {.scale = {1, 1, 1}};
     if (!find_ground(host, &stand.position))
         return false;
-    view->centre = along(stand.position, (kiln_vec3){0, 1, 0}, view->half_size.y);
+    view->centre = along(stand.position, (kiln_vec3){0, 1, 0}, size.y / 2.0 / KILN_CELLS_PER_METRE);
     CHECK(kiln_entity_spawn(host->engine, "model", &view->entity));
     CHECK(kiln_entity_set_transform(host->engine, view->entity, &stand));
     return succeeded(kiln_entity_set_model(host->engine, view->entity, &view->shown));
 }
 
 /// The point at the target's depth stays under the pointer.
-static void pan(const client *host, viewer *view) {
-    kiln_pointer mouse = kiln_input_pointer(host->input);
+static void pan(const client *host, viewer *view, kiln_action dragged) {
     double metres = 2 * view->distance * tan(view->camera.fov / 2) / fmax(host->screen.height, 1);
-    view->target = along(view->target, camera_right(&view->camera), -mouse.dx * metres);
-    view->target = along(view->target, camera_up(&view->camera), mouse.dy * metres);
+    view->target = along(view->target, camera_right(&view->camera), -dragged.drag_x * metres);
+    view->target = along(view->target, camera_up(&view->camera), dragged.drag_y * metres);
 }
 
 static void orbit(const client *host, viewer *view, double seconds) {
-    if (!view->moved || kiln_input_action(host->input, "reframe").pressed) {
+    double aspect = fmax(host->screen.width, 1) / fmax(host->screen.height, 1);
+    if ((!view->moved && aspect != view->aspect) || kiln_input_action(host->input, "reframe").pressed) {
+        view->aspect = aspect;
         frame_model(host, view);
         view->moved = false;
     }
     kiln_camera before = view->camera;
-    bool dragging = kiln_input_action(host->input, "orbit").down;
-    bool panning = kiln_input_action(host->input, "pan").down;
+    kiln_action turning = kiln_input_action(host->input, "orbit");
+    kiln_action panning = kiln_input_action(host->input, "pan");
+    kiln_pointer turn = {.dx = turning.drag_x * ORBIT_GAIN, .dy = turning.drag_y * ORBIT_GAIN};
     int zoom = control_steps(host->input, "zoom_in", "zoom_out");
-    camera_steer(host, &view->camera, dragging, dragging ? ORBIT_GAIN : 1, seconds);
-    if (panning)
-        pan(host, view);
+    camera_steer(host, &view->camera, turn, seconds);
+    pan(host, view, panning);
     if (zoom != 0)
         view->distance = clamp(view->distance * pow(ZOOM_A_NOTCH, zoom), NEAREST, FARTHEST);
     view->moved |=
-        panning || zoom != 0 || view->camera.yaw != before.yaw || view->camera.pitch != before.pitch;
+        panning.down || zoom != 0 || view->camera.yaw != before.yaw || view->camera.pitch != before.pitch;
     view->camera.position = along(view->target, kiln_camera_forward(&view->camera), -view->distance);
 }
 

@@ -56,7 +56,7 @@ bool player_update(client *host, kiln_world *world, player *person, double secon
         *body = kiln_character_default(body->feet);
         client_notify(host, "%s", person->flying ? "Flying" : "Walking");
     }
-    camera_steer(host, &person->camera, host->screen.mouse_captured, 1, seconds);
+    camera_steer(host, &person->camera, captured_mouse(host), seconds);
     bool boost = kiln_input_action(host->input, "boost").down;
     double speed = person->flying ? (boost ? FAST_FLY_SPEED : FLY_SPEED) : (boost ? RUN_SPEED : WALK_SPEED);
     kiln_character_input wish = {.velocity = along((kiln_vec3){0}, wanted_direction(host, person), speed),

@@ -47,8 +47,9 @@ typedef struct kiln_action {
     bool down;
     bool pressed;
     bool released;
-    int presses;  ///< How often it was pressed; each notch of the wheel counts.
-    double value; ///< 0 to 1. Sticks and triggers give what lies between, past their dead zone.
+    int presses;           ///< How often it was pressed; each notch of the wheel counts.
+    double value;          ///< 0 to 1. Sticks and triggers give what lies between, past their dead zone.
+    double drag_x, drag_y; ///< The part of the pointer's movement that was made while it was down.
 } kiln_action;
 
 /// All zero for an action that was never declared.

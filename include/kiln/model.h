@@ -35,6 +35,10 @@ KILN_API kiln_model_info kiln_model_describe(const kiln_model *model);
 /// A cell of the first frame; air outside it.
 KILN_API kiln_cell kiln_model_get(const kiln_model *model, kiln_ivec3 cell);
 
+/// How far a frame reaches along a direction: its greatest dot product with any point of any voxel, in the
+/// model's cells; -INFINITY if the frame is empty. For framing a model, or resting it on a plane.
+KILN_API kiln_status kiln_model_reach(kiln_model *model, int frame, kiln_vec3 direction, double *reach);
+
 /// Makes a model of one frame, from 0. Frames line up where their origins do.
 KILN_API kiln_status kiln_model_from_frame(kiln_model *model, int frame, kiln_model **still);
 

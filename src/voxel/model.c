@@ -191,13 +191,27 @@ kiln_cell kiln_model_get(const kiln_model *model, kiln_ivec3 cell) {
                      cell.z);
 }
 
-kiln_status kiln_model_from_frame(kiln_model *model, int frame, kiln_model **still) {
-    *still = NULL;
+static kiln_status checked_frame(kiln_model *model, int frame, const model_grid **grid) {
     if (frame < 0 || frame >= model->info.frames)
         return FAIL(KILN_ERROR_ARGUMENT, "frame is %d; the model has frames 0 to %d", frame,
                     model->info.frames - 1);
+    return model_frame(model, frame, grid);
+}
+
+kiln_status kiln_model_reach(kiln_model *model, int frame, kiln_vec3 direction, double *reach) {
+    if (!isfinite(vec3_dot(direction, direction)))
+        return FAIL(KILN_ERROR_ARGUMENT, "the direction must be finite");
     const model_grid *grid;
-    TRY(model_frame(model, frame, &grid));
+    TRY(checked_frame(model, frame, &grid));
+    kiln_vec3 offset = {grid->offset.x, grid->offset.y, grid->offset.z};
+    *reach = model_grid_reach(grid, direction) + vec3_dot(direction, offset);
+    return KILN_OK;
+}
+
+kiln_status kiln_model_from_frame(kiln_model *model, int frame, kiln_model **still) {
+    *still = NULL;
+    const model_grid *grid;
+    TRY(checked_frame(model, frame, &grid));
     model_grid copy;
     TRY(model_grid_init(&copy, grid->size));
     for (size_t i = 0; i < model_grid_chunk_count(&copy); i++)

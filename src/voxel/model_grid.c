@@ -89,3 +89,41 @@ uint64_t model_grid_count(const model_grid *grid) {
     }
     return count;
 }
+
+/// Of an aligned cube. Says no for any larger than a chunk, and for part of a mixed brick.
+static bool is_uniform(const model_grid *grid, kiln_ivec3 corner, int side, kiln_cell *cell) {
+    if (side > CHUNK_SIDE)
+        return false;
+    chunk cells = grid->cells[model_grid_chunk_index(grid, corner.x, corner.y, corner.z)];
+    brick_slot slot = chunk_slot(cells, brick_index(corner.x >> 3 & 7, corner.y >> 3 & 7, corner.z >> 3 & 7));
+    *cell = chunk_get(cells, corner.x, corner.y, corner.z);
+    return !cells.mixed || side <= (slot.mixed ? 1 : BRICK_SIDE);
+}
+
+/// Takes a cube's eighths from the furthest, so that most of the others cannot beat `best`.
+static double reach_in_cube(const model_grid *grid, kiln_vec3 direction, kiln_ivec3 corner, int side,
+                            double best) {
+    kiln_ivec3 rising = {direction.x > 0, direction.y > 0, direction.z > 0};
+    kiln_vec3 furthest = {corner.x + rising.x * side, corner.y + rising.y * side, corner.z + rising.z * side};
+    double bound = vec3_dot(direction, furthest);
+    if (bound <= best || !box_contains((kiln_box){.max = grid->size}, corner))
+        return best;
+    kiln_cell cell;
+    if (is_uniform(grid, corner, side, &cell))
+        return cell == KILN_AIR ? best : bound;
+    int half = side / 2;
+    for (int i = 0; i < 8; i++) {
+        kiln_ivec3 eighth = {corner.x + ((i & 1) ^ rising.x) * half,
+                             corner.y + ((i >> 1 & 1) ^ rising.y) * half,
+                             corner.z + ((i >> 2) ^ rising.z) * half};
+        best = reach_in_cube(grid, direction, eighth, half, best);
+    }
+    return best;
+}
+
+double model_grid_reach(const model_grid *grid, kiln_vec3 direction) {
+    int side = CHUNK_SIDE;
+    while (side < KILN_MAX_MODEL_SIDE)
+        side *= 2;
+    return reach_in_cube(grid, direction, (kiln_ivec3){0}, side, -INFINITY);
+}

@@ -33,4 +33,7 @@ kiln_status model_grid_write(model_grid *grid, const kiln_cell *cells);
 /// The cells that are not air.
 uint64_t model_grid_count(const model_grid *grid);
 
+/// The greatest dot product of `direction` with any point of any voxel, from the grid's cell 0; or -INFINITY.
+double model_grid_reach(const model_grid *grid, kiln_vec3 direction);
+
 #endif

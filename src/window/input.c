@@ -175,6 +175,11 @@ void input_move_key(kiln_input *input, int key, int typed, double value) {
 }
 
 void input_move_pointer(kiln_input *input, kiln_pointer moved) {
+    for (size_t i = 0; i < input->actions.count; i++) {
+        kiln_action *live = &input->actions.items[i].live;
+        live->drag_x += live->down ? moved.dx : 0;
+        live->drag_y += live->down ? moved.dy : 0;
+    }
     moved.dx += input->live_pointer.dx;
     moved.dy += input->live_pointer.dy;
     input->live_pointer = moved;

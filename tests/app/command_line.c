@@ -1,4 +1,5 @@
 #include "support/program.h"
+#include "support/vox_builder.h"
 
 #include "kiln/kiln.h"
 
@@ -196,6 +197,37 @@ TEST(a_model_is_framed_whatever_its_shape) {
     assert_runs(
         "KILN_MODE=normals KILN_POS=0,0,5 KILN_YAW=3.14 kiln render shape.vox --size 64x36 -o away.png");
     assert_near(coverage_of("away.png").share, 0, 0);
+    write_model("none.vox", (kiln_ivec3){0});
+    assert_exits(0, "no visible voxels", "KILN_MODE=normals kiln render none.vox --size 64x36 -o none.png");
+}
+
+TEST(the_framing_follows_the_voxels_and_not_their_box) {
+    static kiln_cell cells[24 * 24 * 24];
+    // A rod that points at the camera, and so covers little of its box from there.
+    for (int i = 0; i < 24; i++)
+        cells[i + 24 * (23 - i + 24 * (23 - i))] = KILN_STONE;
+    kiln_model *rod;
+    assert_ok(kiln_model_create((kiln_ivec3){24, 24, 24}, cells, &rod));
+    assert_ok(kiln_model_save(rod, NULL, "rod.vox", NULL));
+    kiln_model_release(rod);
+    assert_runs("KILN_MODE=normals kiln render rod.vox --size 160x90 -o rod.png");
+    assert_in_range(coverage_of("rod.png").margin, 2, 8);
+}
+
+TEST(an_animation_stays_in_view_and_a_still_fills_it) {
+    vox_builder file = {0};
+    build_dot(&file, 1);
+    build_transform(&file, 0, "", 1, -1, "_f=0,_t=0 0 0|_f=2,_t=6 0 0");
+    build_shape(&file, 1, 0);
+    kiln_model *sliding;
+    assert_ok(build_load(&file, &sliding));
+    assert_ok(kiln_model_save(sliding, NULL, "sliding.vox", NULL));
+    kiln_model_release(sliding);
+    const char *render = "KILN_MODE=normals kiln render sliding.vox --size 160x90";
+    assert_runs("%s --fps 5 --frames 0-1 -o slide.#.png && %s -o still.png", render, render);
+    coverage first = coverage_of("slide.0.png"), last = coverage_of("slide.1.png");
+    assert_true(first.share > 0 && first.margin >= 2 && last.share > 0 && last.margin >= 2);
+    assert_true(coverage_of("still.png").share > first.share * 1.5);
 }
 
 TEST(frames_are_the_same_in_any_range) {
@@ -242,6 +274,8 @@ int main(void) {
         cmocka_unit_test(flags_beat_the_environment_which_beats_the_config_file),
         cmocka_unit_test(config_files_are_read_as_people_save_them),
         cmocka_unit_test(a_model_is_framed_whatever_its_shape),
+        cmocka_unit_test(the_framing_follows_the_voxels_and_not_their_box),
+        cmocka_unit_test(an_animation_stays_in_view_and_a_still_fills_it),
         cmocka_unit_test(frames_are_the_same_in_any_range),
         cmocka_unit_test(with_no_display_it_draws_a_new_picture_and_says_where),
         cmocka_unit_test(a_model_goes_into_a_save_and_comes_out_again),

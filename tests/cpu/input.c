@@ -25,6 +25,20 @@ static void tap(kiln_input *input, const char *key) {
     assert_ok(kiln_input_feed(input, key, 0));
 }
 
+TEST(a_drag_is_only_the_movement_between_press_and_release) {
+    kiln_input *input = *state;
+    assert_ok(kiln_input_bind(input, "grab", "Mouse Left"));
+    input_move_pointer(input, (kiln_pointer){.dx = 300, .dy = 200});
+    assert_ok(kiln_input_feed(input, "Mouse Left", 1));
+    input_move_pointer(input, (kiln_pointer){.dx = 5, .dy = -2});
+    assert_ok(kiln_input_feed(input, "Mouse Left", 0));
+    input_move_pointer(input, (kiln_pointer){.dx = 40});
+    kiln_input_update(input);
+    kiln_action grab = kiln_input_action(input, "grab");
+    assert_true(grab.drag_x == 5 && grab.drag_y == -2 && kiln_input_pointer(input).dx == 345);
+    assert_true(after(input, "Mouse Left", 1, "grab").drag_x == 0);
+}
+
 TEST(an_action_is_down_while_any_of_its_keys_is) {
     kiln_input *input = *state;
     assert_ok(kiln_input_bind(input, "go", "W, Up"));
@@ -200,6 +214,7 @@ TEST(a_gamepad_can_be_plugged_in_used_and_pulled_out) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WITH_INPUT(a_drag_is_only_the_movement_between_press_and_release),
         WITH_INPUT(an_action_is_down_while_any_of_its_keys_is),
         WITH_INPUT(taps_inside_one_frame_are_counted),
         WITH_INPUT(no_press_is_lost_however_frames_fall),
