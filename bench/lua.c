@@ -72,7 +72,7 @@ static kiln_status time_case(const field *area, lua_case *work) {
 static kiln_status measure_nearby(const field *area, const char *name, const char *case_name) {
     lua_case work = {.name = case_name, .numbers = "", .rounds = MAX_ROUNDS};
     TRY(time_case(area, &work));
-    bench_report(area->session, &(bench_result){name, "32,768 nearby cells", work.milliseconds, "ms",
+    bench_report(area->session, &(bench_result){name, "4,096 nearby cells", work.milliseconds, "ms",
                                                 .baselines = {{"math.floor", work.baseline_milliseconds}}});
     return KILN_OK;
 }

@@ -1,7 +1,7 @@
 -- The Lua side of bench/lua.c, which times frames. Each case returns its work and perhaps a baseline, and
 -- each frame runs the next of those.
 local cases = {}
-local NEARBY = 32
+local NEARBY = 16
 
 local function hills()
     local world = kiln.world{ seed = 1 }

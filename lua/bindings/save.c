@@ -14,9 +14,9 @@ static const field player_fields[] = {
     {0},
 };
 
-/// SQLite keeps files beside a save, even one that it only reads.
+/// Files are kept beside a save, even one that is only read.
 static const char *check_save_path(lua_State *lua, const char *path) {
-    static const char *const endings[] = {"-wal", "-shm", "-journal"};
+    static const char *const endings[] = {"-wal", "-shm", "-journal", "-lock"};
     const char *resolved = push_writable(lua, path, WRITE_CONTENTS);
     for (size_t i = 0; i < LENGTH(endings); i++) {
         push_writable(lua, lua_pushfstring(lua, "%s%s", resolved, endings[i]), WRITE_CONTENTS);

@@ -50,8 +50,9 @@ TEST(writes_stay_in_three_folders) {
 
 TEST(links_do_not_lead_out) {
     write_text("../outside/kept.vox", "precious");
-    assert_runs("ln -s ../outside/kept.vox link.vox && ln -s ../outside/new.vox loose.vox && "
-                "ln -s ../outside/kept.vox side.kiln-wal && mkdir folder");
+    assert_runs(
+        "ln -s ../outside/kept.vox link.vox && ln -s ../outside/new.vox loose.vox && "
+        "ln -s ../outside/kept.vox side.kiln-wal && ln -s ../outside/new lock.kiln-lock && mkdir folder");
     for (int writer = 0; writer < WRITERS; writer++) {
         assert_script(*state, 1, "link.vox", writing(writer, "'link.vox'"));
         assert_script(*state, 1, "loose.vox", writing(writer, "'loose.vox'"));
@@ -60,6 +61,7 @@ TEST(links_do_not_lead_out) {
     assert_script(*state, 1, "may write only", "kiln.world{ save = 'side.kiln' }");
     assert_script(*state, 1, "may write only", "os.remove('../outside/kept.vox')");
     assert_script(*state, 1, "may write only", "os.rename('../outside/kept.vox', 'stolen')");
+    assert_script(*state, 1, "lock.kiln-lock", "kiln.world{ save = 'lock.kiln' }");
     assert_script(*state, 1, "only plain files", "os.rename('folder', 'moved')");
     assert_script(*state, 1, "may write only", "string.find = function() end io.open('link.vox', 'w')");
     assert_script(*state, 0, "",

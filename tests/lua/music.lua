@@ -32,7 +32,8 @@ equal(idle:signals(1).bar, 0.5, 1e-9)
 local rate, samples = 8000, {}
 for i = 0, 6 * rate - 1 do
     local since = i % (rate * 6 // 10) / rate
-    samples[i + 1] = ("<i2"):pack(math.floor(20000 * math.sin(2 * math.pi * 1000 * since) * math.exp(-100 * since)))
+    local level = math.sin(2 * math.pi * 1000 * since) * math.exp(-100 * since)
+    samples[i + 1] = ("<i2"):pack(math.floor(20000 * level))
 end
 local body = table.concat(samples)
 local file = assert(io.open("clicks.wav", "wb"))
