@@ -11,8 +11,9 @@ enum {
     TEMPO_REACH = 4, ///< A beat's tempo is taken over this many beats either way.
 };
 
-/// A beat this near the start is the start, so that the first frame is in the first bar.
-static const double START_SECONDS = 0.035;
+/// A beat this near the start is the start, so that the first frame is in the first bar. One this near
+/// the end is only the click of the cut.
+static const double EDGE_SECONDS = 0.035;
 /// Tempos within this ratio count as one.
 static const double SAME_TEMPO = 1.02;
 
@@ -77,9 +78,9 @@ static kiln_status hear_file(song *analysed, analysis *work, const char *path) {
 static kiln_status list_beats(song *analysed, const found_beats *found) {
     for (const found_beat *each = found->items; each < found->items + found->count; each++) {
         double time = ((double)each->moment + ACCENT_LEAD) / analysed->moment_rate;
-        if (time >= analysed->info.seconds)
+        if (time >= analysed->info.seconds - EDGE_SECONDS)
             break;
-        time = time < START_SECONDS ? 0 : time;
+        time = time < EDGE_SECONDS ? 0 : time;
         TRY(ARRAY_PUSH(analysed->beats, time));
         if (each->in_bar == 0)
             TRY(ARRAY_PUSH(analysed->bars, time));
