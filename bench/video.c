@@ -1,7 +1,9 @@
 #include "base/platform.h"
-#include "bench/frames.h"
+#include "bench/harness.h"
 #include "formats/movie.h"
+#include "kiln/automaton.h"
 #include "scene/picture.h"
+#include "scene/stage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,21 +11,29 @@
 enum {
     RUNS = 3,
     FPS = 30,
+    HEAD_START = 60,
     CRF = 18
 };
 
 static const double TURN_A_FRAME = 0.01;
 
 typedef struct job_of_frames {
-    const outing *trip;
+    bench *session;
+    kiln_engine *engine;
+    kiln_automaton *life;
     kiln_video_desc desc;
     uint8_t *kept; ///< Every frame, for ffmpeg to encode alone.
     size_t frame_size;
 } job_of_frames;
 
-static kiln_engine *pose(const job_of_frames *task, int frame) {
-    task->trip->engine->camera.yaw = task->trip->start.yaw + frame * TURN_A_FRAME;
-    return task->trip->engine;
+/// Every way of running gets the same frames.
+static kiln_status pose(const job_of_frames *task, int frame) {
+    if (frame == 0) {
+        TRY(kiln_automaton_reset(task->life));
+        TRY(kiln_automaton_step(task->life, HEAD_START));
+    }
+    TRY(kiln_automaton_set(task->life, KILN_PARAMETER_YAW, frame * TURN_A_FRAME));
+    return kiln_automaton_advance(task->life, 1.0 / FPS);
 }
 
 static kiln_status keep_frame(void *user, const kiln_frame *frame) {
@@ -39,10 +49,10 @@ static kiln_status keep_frames(job_of_frames *task) {
     kiln_capture_desc desc = {task->desc.picture, movie_format_of(task->desc.path)->pixels, keep_frame, task,
                               false};
     kiln_capture *capture;
-    kiln_status status = kiln_capture_open(task->trip->engine, &desc, &capture);
+    kiln_status status = kiln_capture_open(task->engine, &desc, &capture);
     for (int frame = 0; frame < task->desc.frames && status == KILN_OK; frame++) {
-        pose(task, frame);
-        status = kiln_capture_add(capture, NULL);
+        status = pose(task, frame);
+        status = status == KILN_OK ? kiln_capture_add(capture, NULL) : status;
     }
     status = status == KILN_OK ? kiln_capture_flush(capture) : status;
     kiln_capture_close(capture);
@@ -51,9 +61,11 @@ static kiln_status keep_frames(job_of_frames *task) {
 
 /// Nothing is converted or read back.
 static kiln_status render_alone(const job_of_frames *task) {
-    for (int frame = 0; frame < task->desc.frames; frame++)
-        TRY(stage_submit(task->trip->engine, picture_draw(pose(task, frame), &task->desc.picture)));
-    return gpu_finish(task->trip->engine->stage->device);
+    for (int frame = 0; frame < task->desc.frames; frame++) {
+        TRY(pose(task, frame));
+        TRY(stage_submit(task->engine, picture_draw(task->engine, &task->desc.picture)));
+    }
+    return gpu_finish(task->engine->stage->device);
 }
 
 static kiln_status ffmpeg_alone(const job_of_frames *task) {
@@ -69,10 +81,10 @@ static kiln_status ffmpeg_alone(const job_of_frames *task) {
 
 static kiln_status export_video(const job_of_frames *task) {
     kiln_video *video;
-    kiln_status status = kiln_video_open(task->trip->engine, &task->desc, &video);
+    kiln_status status = kiln_video_open(task->engine, &task->desc, &video);
     for (int frame = 0; frame < task->desc.frames && status == KILN_OK; frame++) {
-        pose(task, frame);
-        status = kiln_video_add(video, NULL);
+        status = pose(task, frame);
+        status = status == KILN_OK ? kiln_video_add(video, NULL) : status;
     }
     status = status == KILN_OK ? kiln_video_finish(video) : status;
     kiln_video_close(video);
@@ -91,23 +103,25 @@ static kiln_status measure(job_of_frames *task, const char *label) {
         }
     }
     double render = median(times[0], RUNS), ffmpeg = median(times[1], RUNS), both = median(times[2], RUNS);
-    bench_report(task->trip->session, &(bench_result){"video.export", label, both, "ms",
-                                                      .baselines = {{"render", render}, {"ffmpeg", ffmpeg}},
-                                                      .details = {{"overSlower", both / MAX(render, ffmpeg)},
-                                                                  {"height", task->trip->height},
-                                                                  {"samples", task->desc.picture.frames}}});
+    bench_report(task->session, &(bench_result){"video.export", label, both, "ms",
+                                                .baselines = {{"render", render}, {"ffmpeg", ffmpeg}},
+                                                .details = {{"overSlower", both / MAX(render, ffmpeg)},
+                                                            {"height", task->desc.picture.height},
+                                                            {"samples", task->desc.picture.frames}}});
     return KILN_OK;
 }
 
-static kiln_status run_case(const outing *trip, const char *label, const char *name, int samples,
+static kiln_status run_case(job_of_frames task, const char *label, const char *name, int samples,
                             int frames) {
     scratch_file output;
     TRY(scratch_open(&output, name));
-    job_of_frames task = {trip, .desc = {.path = output.path,
-                                         .picture = {trip->width, trip->height, samples},
-                                         .fps = FPS,
-                                         .frames = frames,
-                                         .crf = CRF}};
+    bool software = task.session->device.software;
+    task.desc = (kiln_video_desc){
+        .path = output.path,
+        .picture = {.width = software ? 480 : 1920, .height = software ? 270 : 1080, .frames = samples},
+        .fps = FPS,
+        .frames = frames,
+        .crf = CRF};
     kiln_status status = measure(&task, label);
     free(task.kept);
     scratch_close(&output);
@@ -115,15 +129,23 @@ static kiln_status run_case(const outing *trip, const char *label, const char *n
 }
 
 /// The samples are those that `kiln render` takes by default on each kind of device, and then one.
-static kiln_status run_cases(outing *trip) {
-    bool software = trip->session->device.software;
-    TRY(run_case(trip, "mp4", "video.mp4", software ? 4 : 16, software ? 30 : 120));
-    TRY(run_case(trip, "mp4, one sample", "video.mp4", 1, software ? 60 : 120));
-    return run_case(trip, "mov, one sample", "video.mov", 1, 30);
+static kiln_status run_cases(job_of_frames task) {
+    bool software = task.session->device.software;
+    kiln_automaton_desc coral = {.grid = software ? 48 : 128, .rules = {{.text = "coral"}}};
+    TRY(kiln_automaton_create(task.engine, &coral, &task.life));
+    TRY(kiln_automaton_show(task.life, 1));
+    task.engine->sky.hidden = true;
+    TRY(run_case(task, "mp4", "video.mp4", software ? 4 : 16, software ? 24 : 120));
+    TRY(run_case(task, "mp4, one sample", "video.mp4", 1, software ? 48 : 120));
+    return run_case(task, "mov, one sample", "video.mov", 1, 24);
 }
 
 static kiln_status run(bench *session) {
-    return with_world(session, &(kiln_terrain_desc){.seed = 1}, 0, run_cases);
+    job_of_frames task = {.session = session};
+    TRY(bench_open_gpu(session, 0, &task.engine));
+    kiln_status status = run_cases(task);
+    kiln_engine_destroy(task.engine);
+    return status;
 }
 
 const bench_group bench_video = {{"video.export"}, run};

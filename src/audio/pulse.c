@@ -9,20 +9,26 @@ static const float WEAKEST_PULSE = 0.15F;
 /// The ripple of a steady tone stays below this share of its loudness.
 static const float RIPPLE = 0.004F;
 /// Neither drum is scaled up from less than this share of the other, so a hi-hat is not taken for a snare.
-static const float LEAST_SNARE = 0.5F, LEAST_KICK = 0.3F;
-/// A pulse also fits at half its tempo, so the faster is favoured, though less so towards the top.
-static const double FAVOUR_PER_OCTAVE = 0.22, FAVOUR_CURVE = 0.02, USUAL_PERIOD = 0.5;
-static const float BACKBEAT_WEIGHT = 0.9F, HALVES_WEIGHT = 0.6F;
+static const float LEAST_SNARE = 0.32F, LEAST_KICK = 0.25F;
+/// A pulse also fits at half its tempo, so the faster is favoured.
+static const double FAVOUR_PER_OCTAVE = 0.25, USUAL_PERIOD = 0.5;
+static const float BACKBEAT_WEIGHT = 0.6F, HALVES_WEIGHT = 0.55F;
 /// Kicks are played off the beat more often than snares are.
 static const float SNARE_STRENGTH = 1.5F;
 /// Keeps sums out of the slow subnormal range through a silence.
-static const float TRACE = 1e-12F;
+static const float TRACE = 1e-15F;
 
 static float remembered_moments(const pulse *felt) {
     return (float)(MEMORY_SECONDS * felt->rate);
 }
 
-static void push_front(float *history, float *mean, float value, double rate) {
+/// Stretches the gap between a drum and the lighter hits around it.
+static float expand(float rise) {
+    return rise * sqrtf(rise);
+}
+
+static void push_front(float *history, float *mean, float rise, double rate) {
+    float value = expand(rise);
     *mean += (value + TRACE - *mean) / (float)(MEAN_SECONDS * rate);
     memmove(history + 1, history, (PULSE_LAGS - 1) * sizeof *history);
     history[0] = value - *mean;
@@ -37,8 +43,9 @@ void pulse_hear(pulse *felt, const accent *heard) {
     felt->latest[1] = felt->latest[0];
     felt->latest[0] = *heard;
     float kept = 1 - 1 / remembered_moments(felt), kick = felt->kicks[0], snare = felt->snares[0];
+    float ripple = expand(heard->loudness * RIPPLE);
     felt->filled = 1 - (1 - felt->filled) * kept;
-    felt->loudness = felt->loudness * kept + heard->loudness * heard->loudness + TRACE;
+    felt->noise = felt->noise * kept + ripple * ripple + TRACE * TRACE;
     for (int lag = 0; lag < PULSE_LAGS; lag++) {
         felt->kick_kick[lag] = felt->kick_kick[lag] * kept + kick * felt->kicks[lag];
         felt->snare_snare[lag] = felt->snare_snare[lag] * kept + snare * felt->snares[lag];
@@ -51,15 +58,16 @@ bool pulse_is_clear(const pulse *felt, float fit) {
     return fit * felt->filled > WEAKEST_PULSE;
 }
 
-static float noise_floor(const pulse *felt) {
-    return felt->loudness * RIPPLE * RIPPLE + TRACE;
+/// For expanded rises.
+static drum_weights balance_drums(const pulse *felt) {
+    float kick = sqrtf((felt->kick_kick[0] + felt->noise + TRACE) / remembered_moments(felt));
+    float snare = sqrtf((felt->snare_snare[0] + felt->noise + TRACE) / remembered_moments(felt));
+    return (drum_weights){1 / MAX(kick, snare * LEAST_KICK), 1 / MAX(snare, kick * LEAST_SNARE)};
 }
 
 drum_weights pulse_weights(const pulse *felt) {
-    float kick = sqrtf((felt->kick_kick[0] + noise_floor(felt)) / remembered_moments(felt));
-    float snare = sqrtf((felt->snare_snare[0] + noise_floor(felt)) / remembered_moments(felt));
-    return (drum_weights){(float)M_SQRT1_2 / MAX(kick, snare * LEAST_KICK),
-                          (float)M_SQRT1_2 / MAX(snare, kick * LEAST_SNARE)};
+    drum_weights expanded = balance_drums(felt);
+    return (drum_weights){cbrtf(expanded.kick * expanded.kick), cbrtf(expanded.snare * expanded.snare)};
 }
 
 float accent_strength(const accent *heard, drum_weights weights) {
@@ -84,11 +92,11 @@ static comb comb_at(const float *values, double lag, float scale) {
 }
 
 void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
-    drum_weights weights = pulse_weights(felt);
+    drum_weights weights = balance_drums(felt);
     float kk = weights.kick * weights.kick, ss = weights.snare * weights.snare;
     float ks = weights.kick * weights.snare;
     float whole = kk * felt->kick_kick[0] + ss * felt->snare_snare[0] + ks * MAX(felt->kick_snare[0], 0) +
-                  (kk + ss) * noise_floor(felt);
+                  (kk + ss) * (felt->noise + TRACE);
     float sum = 0;
     for (int step = 0; step < TEMPO_STEPS; step++) {
         double period = tempo_step_period(step), lag = period * felt->rate;
@@ -104,7 +112,7 @@ void pulse_fit(const pulse *felt, float fits[TEMPO_STEPS]) {
             (correlation_at(felt->snare_snare, 4 * lag) - correlation_at(felt->snare_snare, 2 * lag));
         double octaves = log2(USUAL_PERIOD / period);
         fits[step] = (fit + BACKBEAT_WEIGHT * MAX(backbeat, 0) - HALVES_WEIGHT * MAX(halves, 0)) *
-                     (float)exp(octaves * (FAVOUR_PER_OCTAVE - FAVOUR_CURVE * octaves));
+                     (float)exp(octaves * FAVOUR_PER_OCTAVE);
         sum += fits[step];
     }
     // A swell fits every tempo alike.

@@ -18,7 +18,7 @@ typedef struct pulse {
     accent latest[2];
     float mean_kick, mean_snare;
     float filled;                                ///< How much of its memory, from 0 to 1.
-    float loudness;                              ///< Squared, and summed like the correlations.
+    float noise;                                 ///< What a steady tone would add to a correlation.
     float kicks[PULSE_LAGS], snares[PULSE_LAGS]; ///< Newest first.
     float kick_kick[PULSE_LAGS], snare_snare[PULSE_LAGS], kick_snare[PULSE_LAGS];
 } pulse;

@@ -102,8 +102,8 @@ drum_track drums_play(const drum_desc *desc) {
     player kit = {.desc = desc, .track = &track, .random = {desc->seed + 1}};
     kit.kick_hz = random_real(&kit.random, 45, 65);
     kit.snare_level = random_real(&kit.random, 0.2, 0.45);
-    kit.hat_level = random_real(&kit.random, 0.05, 0.15);
-    kit.hat_brightness = random_real(&kit.random, 0, 1);
+    kit.hat_level = kit.snare_level * random_real(&kit.random, 0.15, 0.55);
+    kit.hat_brightness = fmax(random_real(&kit.random, -0.7, 1), 0);
     for (double time = desc->lead_in; time < desc->seconds - 0.05; time += 60 / tempo_at(desc, time)) {
         assert_true(track.beat_count < MAX_DRUM_BEATS);
         play_beat(&kit, desc->first_in_bar + track.beat_count, time, 60 / tempo_at(desc, time));
