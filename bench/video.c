@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/times.h>
+#include <unistd.h>
 
 enum {
     RUNS = 3,
@@ -91,21 +93,32 @@ static kiln_status export_video(const job_of_frames *task) {
     return status;
 }
 
+/// Of this process and of the programs that it has waited for.
+static double processor_seconds(void) {
+    struct tms used;
+    times(&used);
+    return (double)(used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime) /
+           (double)sysconf(_SC_CLK_TCK);
+}
+
 static kiln_status measure(job_of_frames *task, const char *label) {
     kiln_status (*const ways[])(const job_of_frames *) = {render_alone, ffmpeg_alone, export_video};
-    double times[COUNT_OF(ways)][RUNS];
+    double spans[COUNT_OF(ways)][RUNS], work[COUNT_OF(ways)] = {0};
     TRY(keep_frames(task));
     for (int run = 0; run < RUNS; run++) {
         for (size_t way = 0; way < COUNT_OF(ways); way++) {
             double start = platform_seconds();
+            work[way] -= processor_seconds();
             TRY(ways[way](task));
-            times[way][run] = (platform_seconds() - start) * 1000 / task->desc.frames;
+            work[way] += processor_seconds();
+            spans[way][run] = (platform_seconds() - start) * 1000 / task->desc.frames;
         }
     }
-    double render = median(times[0], RUNS), ffmpeg = median(times[1], RUNS), both = median(times[2], RUNS);
+    double render = median(spans[0], RUNS), ffmpeg = median(spans[1], RUNS), both = median(spans[2], RUNS);
     bench_report(task->session, &(bench_result){"video.export", label, both, "ms",
                                                 .baselines = {{"render", render}, {"ffmpeg", ffmpeg}},
                                                 .details = {{"overSlower", both / MAX(render, ffmpeg)},
+                                                            {"cpuOverBoth", work[2] / (work[0] + work[1])},
                                                             {"height", task->desc.picture.height},
                                                             {"samples", task->desc.picture.frames}}});
     return KILN_OK;
@@ -118,7 +131,7 @@ static kiln_status run_case(job_of_frames task, const char *label, const char *n
     bool software = task.session->device.software;
     task.desc = (kiln_video_desc){
         .path = output.path,
-        .picture = {.width = software ? 480 : 1920, .height = software ? 270 : 1080, .frames = samples},
+        .picture = {.width = software ? 320 : 1920, .height = software ? 180 : 1080, .frames = samples},
         .fps = FPS,
         .frames = frames,
         .crf = CRF};
@@ -128,16 +141,17 @@ static kiln_status run_case(job_of_frames task, const char *label, const char *n
     return status;
 }
 
-/// The samples are those that `kiln render` takes by default on each kind of device, and then one.
+/// The first case has the samples that `kiln render` takes by default, and would be slow in software.
 static kiln_status run_cases(job_of_frames task) {
     bool software = task.session->device.software;
     kiln_automaton_desc coral = {.grid = software ? 48 : 128, .rules = {{.text = "coral"}}};
     TRY(kiln_automaton_create(task.engine, &coral, &task.life));
     TRY(kiln_automaton_show(task.life, 1));
     task.engine->sky.hidden = true;
-    TRY(run_case(task, "mp4", "video.mp4", software ? 4 : 16, software ? 24 : 120));
-    TRY(run_case(task, "mp4, one sample", "video.mp4", 1, software ? 48 : 120));
-    return run_case(task, "mov, one sample", "video.mov", 1, 24);
+    if (!software)
+        TRY(run_case(task, "mp4", "video.mp4", 16, 120));
+    TRY(run_case(task, "mp4, one sample", "video.mp4", 1, software ? 60 : 120));
+    return run_case(task, "mov, one sample", "video.mov", 1, software ? 15 : 30);
 }
 
 static kiln_status run(bench *session) {

@@ -20,6 +20,7 @@ SCRIPT_TEST(terrain)
 SCRIPT_TEST(entities)
 SCRIPT_TEST(tasks)
 SCRIPT_TEST(scene)
+SCRIPT_TEST(music)
 
 TEST(errors_name_their_file_and_line) {
     assert_script(*state, 1, "game/main.lua:2: syntax error", "local a\nb c");
@@ -83,6 +84,7 @@ int main(void) {
         HOST_TEST(entities),
         HOST_TEST(tasks),
         HOST_TEST(scene),
+        HOST_TEST(music),
         HOST_TEST(errors_name_their_file_and_line),
         HOST_TEST(files_may_have_a_bom_crlf_and_a_shebang),
         HOST_TEST(require_looks_only_in_the_game),
