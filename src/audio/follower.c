@@ -91,13 +91,15 @@ static bool review_tempo(follower *live) {
 /// The mean strength on beats that end at `position`, the newer counting for more.
 static float comb_strength(const follower *live, drum_weights weights, size_t position, double period) {
     float sum = 0, total = 0, weight = 1;
-    for (int i = 0; i < COMB_BEATS && i * period < (double)position; i++, weight *= OLDER_BEAT) {
-        double at = (double)position - i * period;
+    int beats = MIN(COMB_BEATS, (int)ceil((double)position / period));
+    for (int i = 0; i < beats; i++) {
+        double at = MAX((double)position - i * period, 0);
         const accent *before = &live->accents[(size_t)at], *after = &live->accents[(size_t)ceil(at)];
         float share = (float)(at - floor(at));
         sum += weight *
                (accent_strength(before, weights) * (1 - share) + accent_strength(after, weights) * share);
         total += weight;
+        weight *= OLDER_BEAT;
     }
     return total > 0 ? sum / total : 0;
 }

@@ -16,25 +16,12 @@ static const char *const h264[] = {
     "-c:v", "libx264",   "-chroma_sample_location", "left", "-c:a", "aac", "-b:a",
     "256k", "-movflags", "+faststart+write_colr",   "-f",   "mp4",  NULL};
 /// Left to itself, ffmpeg would convert with the matrix of standard-definition television.
-static const char *const prores[] = {
-    "-vf",
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709",
-    "-pix_fmt",
-    "yuva444p10le",
-    "-c:v",
-    "prores_ks",
-    "-profile:v",
-    "4444",
-    "-vendor",
-    "apl0",
-    "-c:a",
-    "pcm_s24le",
-    "-movflags",
-    "+write_colr",
-    "-f",
-    "mov",
-    NULL};
+static const char TO_BT709[] = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
+                               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+static const char *const prores[] = {"-vf",       TO_BT709,     "-pix_fmt",  "yuva444p10le", "-c:v",
+                                     "prores_ks", "-profile:v", "4444",      "-vendor",      "apl0",
+                                     "-c:a",      "pcm_s24le",  "-movflags", "+write_colr",  "-f",
+                                     "mov",       NULL};
 
 static const movie_format formats[] = {
     {".mp4", KILN_PIXELS_YUV420, true, h264},
@@ -122,7 +109,7 @@ static kiln_status start_ffmpeg(movie *film, const movie_format *format, const k
     if (format->encoder == h264)
         ADD(&built, "-crf", word(&built, "%d", desc->crf));
     ADD(&built, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range",
-        "tv", "-y", "file:" PROCESS_OUTPUT_PATH);
+        "tv", "-y", PROCESS_OUTPUT_PATH);
     kiln_status status = process_start_fed(built.words, film->output.file, &film->ffmpeg);
     return status == KILN_OK ? KILN_OK : FAIL(status, "%s: %s", desc->path, kiln_error());
 }
