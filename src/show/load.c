@@ -112,14 +112,23 @@ static kiln_status check_lines(const char *path, const char *text) {
     return KILN_OK;
 }
 
+/// The commonest slip is an expression with no quotes, of which the parser's own words say nothing.
+static const char *remedy_for(const char *line, const char *reason) {
+    const char *equals = line + strcspn(line, "=\n");
+    bool bare = *equals == '=' && !strchr("\"'[{", equals[1 + strspn(equals + 1, " \t")]);
+    return bare && !strstr(reason, "redefine") ? "; write a number as 0.5, and put a name or an expression "
+                                                 "in straight quotes, as \"time * 2\""
+                                               : "";
+}
+
 static kiln_status explain_fault(const char *path, const char *text, const toml_fault *fault) {
     for (int line = 1; line < fault->line && strchr(text, '\n'); line++)
         text = strchr(text, '\n') + 1;
     if (strstr(fault->reason, "utf-8"))
         return FAIL(KILN_ERROR_FORMAT, "%s:%d: this is not UTF-8; save the file as UTF-8", path, fault->line);
     int length = (int)strcspn(text, "\r\n");
-    return FAIL(KILN_ERROR_FORMAT, "%s:%d: %s\n    %.*s", path, fault->line, fault->reason, MIN(length, 200),
-                text);
+    return FAIL(KILN_ERROR_FORMAT, "%s:%d: %s%s\n    %.*s", path, fault->line, fault->reason,
+                remedy_for(text, fault->reason), MIN(length, 200), text);
 }
 
 static kiln_status read_source(const reader *from, const char *text) {

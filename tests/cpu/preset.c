@@ -80,6 +80,8 @@ TEST(files_from_windows_read_the_same) {
 
 TEST(errors_name_the_line_and_the_cause) {
     static const char *const cases[][2] = {
+        {"[params]\nyaw = time * 2", "an expression in straight quotes"},
+        {"[params]\nyaw = 1\nyaw = 2", "'yaw'\n    yaw = 2"},
         {"[voxel]\ngird = 32", "test.toml:3: unknown key 'gird'; did you mean 'grid'?"},
         {"[voxel]\ngrid = 15", "test.toml:3: grid must be a whole number from 16 to 1024"},
         {"[voxel]\ngrid = 32.5", "test.toml:3: grid must be a whole number"},
