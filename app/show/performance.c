@@ -82,13 +82,23 @@ static bool play_offline(performance *live, double seconds) {
 
 static void announce(performance *live) {
     kiln_show_info now = kiln_show_describe(live->show);
-    const char *name = kiln_preset_describe(now.preset).name;
-    if (live->host->show_hud && now.reloads != live->announced_reloads)
-        client_notify(live->host, "Reloaded");
-    else if (live->host->show_hud && now.index != live->announced_index && live->frames > 1)
-        client_notify(live->host, "%s  ·  %d of %d", name, now.index + 1, now.count);
+    kiln_automaton_info cells = kiln_automaton_describe(now.automaton);
+    bool reloaded = now.reloads != live->announced_reloads, capped = cells.grid < cells.requested_grid;
+    bool moved = now.index != live->announced_index && (live->frames > 1 || capped);
     live->announced_index = now.index;
     live->announced_reloads = now.reloads;
+    if (!live->host->show_hud || !(reloaded || moved))
+        return;
+    message notice = {0};
+    if (reloaded)
+        message_add(&notice, "Reloaded");
+    else
+        message_add(&notice, "%s  ·  %d of %d", kiln_preset_describe(now.preset).name, now.index + 1,
+                    now.count);
+    if (capped)
+        message_add(&notice, "  ·  grid %d runs at %d, the cap of tier %s", cells.requested_grid, cells.grid,
+                    kiln_tier_name(cells.tier));
+    client_notify(live->host, "%s", notice.text);
 }
 
 /// The sound's clock leads.

@@ -23,7 +23,7 @@ static kiln_tier tier_in_force(const stage *shown, kiln_tier wanted) {
         return KILN_TIER_NONE;
     if (wanted != KILN_TIER_AUTO)
         return wanted;
-    return device->software                      ? KILN_TIER_RICH
+    return device->software                      ? KILN_TIER_FLOOR
            : device->memory_bytes < ULTRA_MEMORY ? KILN_TIER_HIGH
                                                  : KILN_TIER_ULTRA;
 }

@@ -249,7 +249,11 @@ TEST(a_tier_limits_only_a_window_and_says_so) {
     info = kiln_automaton_describe(live);
     assert_true(info.grid == 64 && info.requested_grid == 65 && info.generation == 8 &&
                 info.dropped_generations == 12);
+    kiln_automaton *fitted = new_automaton(state, (kiln_automaton_desc){.grid = 16, .tier = KILN_TIER_AUTO});
+    assert_int_equal(kiln_automaton_describe(fitted).tier == KILN_TIER_FLOOR,
+                     gpu_describe(shown->device)->software);
     shown->displays--;
+    kiln_automaton_destroy(fitted);
     kiln_automaton_destroy(filmed);
     kiln_automaton_destroy(live);
 }
