@@ -19,8 +19,8 @@ typedef struct kiln_show_desc {
     const char *const *settings; ///< As in kiln_preset_desc. Each must apply to at least one of the presets.
     double crossfade;            ///< In seconds; 0 cuts.
     int bars;                    ///< Moves to the next preset every so many bars; 0 for never.
-    /// For an audience: builds presets ahead of their turn, reloads files when they are saved, and plays on
-    /// past one that is broken.
+    /// For an audience: builds presets ahead of their turn, follows files as they are saved, added and
+    /// removed, and plays on past one that is broken or too large for the GPU.
     bool live;
     kiln_tier tier;
 } kiln_show_desc;
@@ -35,7 +35,7 @@ KILN_API void kiln_show_close(kiln_show *show);
 KILN_API kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, double seconds);
 
 /// Fades to a preset, which starts from its seed. The list wraps both ways. One that is broken gives way to
-/// the next in the direction of travel.
+/// the next in the direction of travel. Past KILN_MAX_SHOWN overlapping fades, the faintest is cut short.
 KILN_API void kiln_show_go(kiln_show *show, int index);
 
 /// Finds a preset, in any case, by its own name or by its file's without the extension.

@@ -14,12 +14,14 @@ typedef struct track {
     uint64_t stamp, pending_stamp;
 
     kiln_automaton *automaton;
-    bool ready;   ///< The automaton is at its start.
-    bool playing; ///< It has had a frame since then.
+    bool unbuildable; ///< Its automaton could not be made, so it is skipped until the file is saved.
+    bool ready;       ///< The automaton is at its start.
+    bool playing;     ///< It has had a frame since then.
     double weight;
 } track;
 
 typedef struct playlist {
+    char *folder; ///< NULL unless the tracks are a folder's.
     ARRAY(track) tracks;
     ARRAY(char *) settings; ///< Ends with NULL.
     bool *applied;          ///< Whether each setting has applied to any preset.
@@ -29,6 +31,10 @@ typedef struct playlist {
 /// At least one track has a preset. Destroy the list even if this fails.
 kiln_status playlist_open(playlist *list, const kiln_show_desc *desc, const logger *log);
 void playlist_destroy(playlist *list);
+
+/// Adds tracks, not yet loaded, for the folder's new files, and drops those of files that are gone unless
+/// they are on the screen. Keeps `current` with its track, and says whether the list has changed.
+bool playlist_follow_folder(playlist *list, int *current);
 
 /// Whether the file has changed, and has then stayed as it is since the call before.
 bool track_saved(track *entry);

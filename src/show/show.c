@@ -32,7 +32,8 @@ struct kiln_show {
     kiln_show_desc desc;
     playlist list;
     int current;
-    bool started, fading, blackout;
+    int direction; ///< Of the latest move through the list: 1 or -1.
+    bool started, fading, blackout, restart_due;
     bool cut;      ///< The next frame skips to the end of every fade.
     bool prepared; ///< What may play next has been built since the last change.
     double darkness;
@@ -141,11 +142,15 @@ kiln_status kiln_show_release(kiln_show *show, const char *name) {
     return show->overrides.count < before ? KILN_OK : status;
 }
 
+static bool is_playable(const track *entry) {
+    return entry->preset && !entry->unbuildable;
+}
+
 void kiln_show_go(kiln_show *show, int index) {
-    int direction = index < show->current ? -1 : 1;
+    show->direction = index < show->current ? -1 : 1;
     index = wrap_index(show, index);
-    while (!track_at(show, index)->preset)
-        index += direction;
+    while (!is_playable(track_at(show, index)))
+        index += show->direction;
     show->current = wrap_index(show, index);
     show->prepared = false;
 }
@@ -172,7 +177,7 @@ kiln_status kiln_show_find(const kiln_show *show, const char *name, int *index) 
 }
 
 void kiln_show_restart(kiln_show *show) {
-    track_at(show, show->current)->playing = false;
+    show->restart_due = true;
 }
 
 void kiln_show_set_blackout(kiln_show *show, bool blackout) {
@@ -232,20 +237,30 @@ static bool can_keep_all(const kiln_show *show) {
     return track_count(show) <= MAX_KEPT_PRESETS && cells <= MAX_KEPT_CELLS;
 }
 
-/// Builds what may be asked for next, and lets go of the rest. A failure here shows when its turn comes.
+/// Whether a track that is off the screen, `ahead` places after the current one, should have an automaton.
+static bool worth_keeping(const kiln_show *show, int ahead, bool keep_all) {
+    return show->desc.live && is_playable(track_at(show, show->current + ahead)) &&
+           (keep_all || ahead == 1 || ahead == track_count(show) - 1);
+}
+
+static void drop_unwanted(const kiln_show *show) {
+    bool keep_all = can_keep_all(show);
+    for (int ahead = 1; ahead < track_count(show); ahead++) {
+        track *entry = track_at(show, show->current + ahead);
+        if (!entry->playing && !worth_keeping(show, ahead, keep_all))
+            drop_automaton(entry);
+    }
+}
+
+/// Builds what may be asked for next. A failure here shows when its turn comes.
 static void prepare_others(kiln_show *show) {
     kiln_device_info device;
     // In software each takes seconds, which all told would keep the first picture waiting too long.
     bool quick = kiln_engine_device(show->engine, &device) == KILN_OK && !device.software;
     bool keep_all = can_keep_all(show);
-    for (int ahead = 1; ahead < track_count(show); ahead++) {
-        track *entry = track_at(show, show->current + ahead);
-        bool neighbour = ahead == 1 || ahead == track_count(show) - 1;
-        if (!entry->preset || !show->desc.live || !(keep_all || neighbour))
-            drop_automaton(entry);
-        else if (quick || ahead == 1)
-            make_ready(show, entry);
-    }
+    for (int ahead = 1; ahead < track_count(show); ahead++)
+        if (worth_keeping(show, ahead, keep_all) && (quick || ahead == 1))
+            make_ready(show, track_at(show, show->current + ahead));
     show->prepared = true;
 }
 
@@ -269,19 +284,22 @@ static kiln_status adopt_preset(kiln_show *show, track *entry, kiln_preset *pres
     return KILN_OK;
 }
 
-static void reload_saved_files(kiln_show *show) {
+static void watch_files(kiln_show *show) {
     double now = platform_seconds();
     if (now - show->watched_at < WATCH_SECONDS)
         return;
     show->watched_at = now;
+    if (playlist_follow_folder(&show->list, &show->current))
+        show->prepared = false;
     for (int i = 0; i < track_count(show); i++) {
         track *entry = track_at(show, i);
         kiln_preset *preset;
         if (!track_saved(entry))
             continue;
+        const char *verb = entry->preset ? "reloaded" : "loaded";
         if (track_load(&show->list, entry, &preset) == KILN_OK &&
             adopt_preset(show, entry, preset) == KILN_OK) {
-            log_message(show->list.log, KILN_LOG_INFO, "reloaded %s", entry->path);
+            log_message(show->list.log, KILN_LOG_INFO, "%s %s", verb, entry->path);
         } else {
             track_fail(&show->list, entry);
             kiln_preset_destroy(preset);
@@ -307,22 +325,45 @@ static kiln_status start_track(const kiln_show *show, track *entry) {
     return KILN_OK;
 }
 
-/// A live show stays with what is on the screen when the next preset cannot be built.
+static int count_playable(const kiln_show *show) {
+    int count = 0;
+    for (int i = 0; i < track_count(show); i++)
+        count += is_playable(track_at(show, i));
+    return count;
+}
+
+/// A live show passes over a preset that cannot be built, as it does over one that cannot be read.
 static kiln_status start_current(kiln_show *show) {
-    track *entry = track_at(show, show->current);
-    kiln_status status = entry->playing ? KILN_OK : start_track(show, entry);
-    for (int i = 0; status != KILN_OK && show->desc.live && i < track_count(show); i++) {
-        if (track_at(show, i)->playing) {
-            track_fail(&show->list, entry);
-            show->current = i;
-            status = KILN_OK;
-        }
+    for (;;) {
+        track *entry = track_at(show, show->current);
+        kiln_status status = entry->playing && !show->restart_due ? KILN_OK : start_track(show, entry);
+        if (status == KILN_OK || !show->desc.live || count_playable(show) == 1)
+            return status;
+        track_fail(&show->list, entry);
+        entry->unbuildable = true;
+        kiln_show_go(show, show->current + show->direction);
     }
-    return status;
+}
+
+/// Changes that come faster than the fades end would show more automata than the engine can.
+static void limit_overlap(const kiln_show *show) {
+    track *faintest = NULL;
+    int shown = 1;
+    for (int ahead = 1; ahead < track_count(show); ahead++) {
+        track *entry = track_at(show, show->current + ahead);
+        shown += entry->weight > 0;
+        if (entry->weight > 0 && (!faintest || entry->weight < faintest->weight))
+            faintest = entry;
+    }
+    if (faintest && shown > KILN_MAX_SHOWN) {
+        track_at(show, show->current)->weight += faintest->weight;
+        faintest->weight = 0;
+    }
 }
 
 /// The others share what the current track leaves, as they shared it before, so a fade can be interrupted.
 static void crossfade(kiln_show *show, double seconds) {
+    limit_overlap(show);
     track *current = track_at(show, show->current);
     double before = 1 - current->weight;
     bool cut = show->cut || show->desc.crossfade == 0;
@@ -333,35 +374,48 @@ static void crossfade(kiln_show *show, double seconds) {
     current->weight = show->fading ? 1 - left : 1;
 }
 
-static kiln_status play_track(track *entry, const kiln_signals *signals, double seconds, kiln_post *post) {
-    TRY(kiln_automaton_show(entry->automaton, entry->weight));
-    TRY(kiln_preset_drive(entry->preset, entry->automaton, signals, seconds));
-    post->exposure += entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_EXPOSURE);
-    post->bloom_amount += entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_BLOOM_AMOUNT);
-    post->bloom_threshold +=
-        entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_BLOOM_THRESHOLD);
-    post->bloom_radius += entry->weight * kiln_automaton_get(entry->automaton, KILN_PARAMETER_BLOOM_RADIUS);
-    return KILN_OK;
-}
-
-static kiln_status play_tracks(kiln_show *show, const kiln_signals *signals, double seconds) {
-    kiln_post post = kiln_post_get(show->engine);
-    post.exposure = post.bloom_amount = post.bloom_threshold = post.bloom_radius = 0;
-    for (int i = 0; i < track_count(show); i++) {
-        track *entry = track_at(show, i);
-        if (entry->playing && (entry->weight > 0 || i == show->current)) {
-            // A restart would be a jolt in a picture that is on its way out.
-            entry->preset->restart_armed &= i == show->current;
-            TRY(play_track(entry, signals, seconds, &post));
-        } else if (entry->playing) {
+static kiln_status stop_faded_tracks(const kiln_show *show) {
+    for (int ahead = 1; ahead < track_count(show); ahead++) {
+        track *entry = track_at(show, show->current + ahead);
+        if (entry->playing && entry->weight == 0) {
             entry->playing = false;
             TRY(kiln_automaton_show(entry->automaton, 0));
         }
     }
+    return KILN_OK;
+}
+
+static kiln_status play_tracks(const kiln_show *show, const kiln_signals *signals, double seconds) {
+    for (int i = 0; i < track_count(show); i++) {
+        track *entry = track_at(show, i);
+        if (!entry->playing)
+            continue;
+        // A restart would be a jolt in a picture that is on its way out.
+        entry->preset->restart_armed &= i == show->current;
+        TRY(kiln_automaton_show(entry->automaton, entry->weight));
+        TRY(kiln_preset_drive(entry->preset, entry->automaton, signals, seconds));
+    }
+    return KILN_OK;
+}
+
+static double blend(const kiln_show *show, kiln_parameter parameter) {
+    double sum = 0;
+    for (int i = 0; i < track_count(show); i++) {
+        const track *entry = track_at(show, i);
+        sum += entry->playing ? entry->weight * kiln_automaton_get(entry->automaton, parameter) : 0;
+    }
+    // Weights that sum to a hair over 1 would take it past its limit.
+    return MIN(sum, kiln_parameter_describe(parameter)->max);
+}
+
+static kiln_status set_post(kiln_show *show, double seconds) {
+    kiln_post post = kiln_post_get(show->engine);
+    post.exposure = blend(show, KILN_PARAMETER_EXPOSURE);
+    post.bloom_amount = blend(show, KILN_PARAMETER_BLOOM_AMOUNT);
+    post.bloom_threshold = blend(show, KILN_PARAMETER_BLOOM_THRESHOLD);
+    post.bloom_radius = blend(show, KILN_PARAMETER_BLOOM_RADIUS);
     double step = show->cut ? 1 : seconds / BLACKOUT_SECONDS;
     post.fade = show->darkness = CLAMP(show->darkness + (show->blackout ? step : -step), 0, 1);
-    // Weights that sum to a hair over 1 would take it past its limit.
-    post.bloom_radius = MIN(post.bloom_radius, kiln_parameter_describe(KILN_PARAMETER_BLOOM_RADIUS)->high);
     post.tone_map = KILN_TONE_KEEP_HUE;
     post.smooth_edges = true;
     return kiln_post_set(show->engine, &post);
@@ -371,15 +425,19 @@ kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, doubl
     if (!(seconds >= 0 && isfinite(seconds)))
         return FAIL(KILN_ERROR_ARGUMENT, "a frame cannot be %g seconds long", seconds);
     if (show->desc.live)
-        reload_saved_files(show);
+        watch_files(show);
     follow_bars(show, signals);
     TRY(start_current(show));
     crossfade(show, seconds);
+    TRY(stop_faded_tracks(show));
     TRY(play_tracks(show, signals, seconds));
+    TRY(set_post(show, seconds));
+    if (!show->prepared)
+        drop_unwanted(show);
     if (!show->fading && !show->prepared)
         prepare_others(show);
     show->started = true;
-    show->cut = false;
+    show->cut = show->restart_due = false;
     kiln_sky sky = kiln_sky_get(show->engine);
     sky.hidden = true;
     return kiln_sky_set(show->engine, &sky);

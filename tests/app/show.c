@@ -77,15 +77,15 @@ static bool error_shows(void) {
     return red;
 }
 
-static void start_set(char address[32]) {
-    assert_runs("mkdir -p set; rm -f set.log; xdotool mousemove %d %d", DESKTOP_WIDTH / 2,
-                DESKTOP_HEIGHT / 2);
-    write_text("set/a.toml", FLAT("00ff00"));
-    write_text("set/b.toml", FLAT("0000ff"));
+/// Plays until the picture has the colour `first`, and gives the address for OSC.
+static void start_player(const char *arguments, int first, char address[32]) {
+    assert_runs("rm -f set.log; xdotool mousemove %d %d", DESKTOP_WIDTH / 2, DESKTOP_HEIGHT / 2);
     WAIT_UNTIL(colour() == 0);
-    player = start_process(
-        "exec kiln set --size 320x180 --set scale=0.2 --set crossfade=0.1 --set osc=0 2>set.log");
-    WAIT_UNTIL(colour() == 0x010);
+    char command[512];
+    snprintf(command, sizeof command, "exec env %s --size 320x180 --set scale=0.2 --set osc=0 2>set.log",
+             arguments);
+    player = start_process(command);
+    WAIT_UNTIL(colour() == first);
     assert_int_equal(sscanf(strstr(shell("cat set.log")->out, "127.0.0.1:"), "%31s", address), 1);
 }
 
@@ -100,7 +100,10 @@ static int stop_set(void **state) {
 
 TEST(keys_and_osc_run_a_set_and_a_typo_does_not_stop_it) {
     char address[32];
-    start_set(address);
+    assert_runs("mkdir set");
+    write_text("set/a.toml", FLAT("00ff00"));
+    write_text("set/b.toml", FLAT("0000ff"));
+    start_player("kiln set --set crossfade=0.1", 0x010, address);
     assert_runs("xdotool key Right");
     WAIT_UNTIL(colour() == 0x001);
     assert_runs("xdotool key b");
@@ -132,6 +135,58 @@ TEST(keys_and_osc_run_a_set_and_a_typo_does_not_stop_it) {
     WAIT_UNTIL(colour() == 0x001);
 }
 
+/// Green while `condition` holds, and otherwise blue.
+#define LAMP(condition) \
+    FLAT("0000ff") "palette_mix = '" condition "'\n[palette_b]\nstops = [{ at = 0, color = '#00ff00' }]\n"
+
+TEST(latency_shifts_the_beat_and_taps_replace_the_tempo) {
+    char address[32];
+    write_text("a.toml", LAMP("abs(mod(bar - 2 * time, 1) - 0.5) < 0.01 && tempo == 120"));
+    start_player("kiln a.toml --set latency=0.25", 0x010, address);
+    assert_runs("xdotool key bracketright");
+    WAIT_UNTIL(colour() == 0x001);
+    SEND("/kiln/latency\0\0\0,f\0\0\xBE\x80\0\0");
+    WAIT_UNTIL(colour() == 0x010);
+    WAIT_UNTIL(shell("xdotool key t")->status == 0 && colour() == 0x001);
+    SEND("/kiln/auto_tempo\0\0\0\0,\0\0\0");
+    WAIT_UNTIL(colour() == 0x010);
+}
+
+TEST(a_live_input_reaches_the_expressions) {
+    char address[32];
+    write_text("a.toml", LAMP("bass_raw > 10 * treb_raw && bass > 0.5"));
+    assert_runs("mkfifo heard");
+    pid_t tone =
+        start_process("exec ffmpeg -v quiet -nostdin -f lavfi -i sine=60 -ar 48000 -ac 2 -f f32le -y heard");
+    start_player("SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILEIN=heard kiln a.toml --set input=default", 0x010,
+                 address);
+    finish_process(tone, SIGKILL);
+    WAIT_UNTIL(colour() == 0x001);
+}
+
+/// A strobe is white or black, unless it is held down.
+static bool strobe_is_dimmed(void) {
+    bitmap middle = desktop_grab(DESKTOP_WIDTH / 2, DESKTOP_HEIGHT / 2, 1, 1);
+    bool dimmed = middle.pixels[1] > 30 && middle.pixels[1] < 200;
+    free(middle.pixels);
+    return dimmed;
+}
+
+TEST(flashes_are_limited_unless_that_is_turned_off) {
+    char address[32];
+    write_text("a.toml", "[voxel]\ngrid = 16\nseed_fill = 1\n[params]\nstep_rate = 0\ndistance = 0\n"
+                         "saturation = 0\nbrightness = '100 * (hash(time) > 0.5)'");
+    start_player("KILN_VALIDATE=0 kiln a.toml --set hud=off", 0x111, address);
+    WAIT_UNTIL(strobe_is_dimmed());
+    assert_int_equal(stop_set(state), 0);
+    start_player("KILN_VALIDATE=0 kiln a.toml --set hud=off --set limit_flashes=off", 0x111, address);
+    for (int flash = 0; flash < 12; flash++) {
+        WAIT_UNTIL(colour() == 0);
+        WAIT_UNTIL(colour() != 0);
+        assert_false(strobe_is_dimmed());
+    }
+}
+
 TEST(a_display_that_is_not_there_is_refused) {
     assert_non_null(strstr(assert_runs("kiln info --json")->out, "\"size\":[480,270]"));
     assert_exits(1, "there is no display 1", "kiln reef --set display=1");
@@ -144,6 +199,9 @@ int main(void) {
         cmocka_unit_test(a_song_alone_plays_the_shipped_presets),
         cmocka_unit_test(presets_are_listed_described_and_copied_out_without_loss),
         cmocka_unit_test_teardown(keys_and_osc_run_a_set_and_a_typo_does_not_stop_it, stop_set),
+        cmocka_unit_test_teardown(latency_shifts_the_beat_and_taps_replace_the_tempo, stop_set),
+        cmocka_unit_test_teardown(a_live_input_reaches_the_expressions, stop_set),
+        cmocka_unit_test_teardown(flashes_are_limited_unless_that_is_turned_off, stop_set),
         cmocka_unit_test(a_display_that_is_not_there_is_refused),
     };
     return cmocka_run_group_tests(tests, start_desktop, stop_desktop);

@@ -68,6 +68,7 @@ TEST(a_crossfade_keeps_the_sum_of_the_light_even_if_interrupted) {
     assert_int_equal(kiln_show_describe(show).count, 3);
     kiln_vec3 red = light();
     assert_true(red.x > 1 && red.y == 0 && red.z == 0);
+    kiln_show_restart(show);
     kiln_show_go(show, 1);
     run(show, 0.5);
     assert_near(light().x / red.x, 0.75, 0.005);
@@ -196,6 +197,77 @@ TEST(only_a_live_show_plays_past_a_broken_preset) {
     kiln_show_close(show);
 }
 
+static void write_set(const char *folder, int count, const char *text) {
+    mkdir(scratch_path(folder), 0700);
+    for (int i = 0; i < count; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s/%d.toml", folder, i);
+        write_preset(name, text);
+    }
+}
+
+TEST(changes_faster_than_the_fades_keep_the_light_and_bound_the_memory) {
+    write_set("many", 24, FLAT("ff0000") "bloom_amount = 1000");
+    kiln_show *show = open_show((kiln_show_desc){.path = scratch_path("many"), .crossfade = 7});
+    double whole = light().x;
+    uint64_t bytes = 0;
+    for (int i = 1; i < 24; i++) {
+        kiln_show_go(show, i);
+        run(show, 0.1);
+        assert_near(light().x / whole, 1, 0.005);
+        bytes = i == 12 ? kiln_engine_stats(engine).gpu_bytes : bytes;
+    }
+    assert_true(kiln_engine_stats(engine).gpu_bytes <= bytes);
+    kiln_show_close(show);
+}
+
+TEST(a_live_show_steps_over_a_preset_that_does_not_fit) {
+    write_set("large", 4, VOXEL);
+    write_preset("large/0.toml", "[voxel]\ngrid = 1024");
+    write_preset("large/2.toml", "[voxel]\ngrid = 1024");
+    kiln_engine *small;
+    kiln_show *show;
+    assert_ok(kiln_engine_create(&(kiln_engine_desc){.gpu_memory_limit = 100 << 20}, &small));
+    assert_ok(kiln_show_open(small, &(kiln_show_desc){.path = scratch_path("large"), .live = true}, &show));
+    for (int i = 0; i < 3; i++) {
+        run(show, 0.1);
+        assert_int_equal(kiln_show_describe(show).index, i % 2 ? 3 : 1);
+        assert_non_null(strstr(kiln_show_describe(show).error, "memory"));
+        kiln_show_go(show, kiln_show_describe(show).index + 1);
+    }
+    kiln_show_close(show);
+    kiln_engine_destroy(small);
+}
+
+static void run_until_there_are(kiln_show *show, int count) {
+    for (int i = 0; i < 1000 && kiln_show_describe(show).count != count; i++) {
+        platform_sleep(0.02);
+        run(show, 0);
+    }
+    assert_int_equal(kiln_show_describe(show).count, count);
+}
+
+TEST(a_live_show_follows_its_folder) {
+    write_set("watched", 0, "");
+    write_preset("watched/10.toml", VOXEL);
+    kiln_show *show = open_show((kiln_show_desc){.path = scratch_path("watched/"), .live = true});
+    run(show, 1);
+    assert_int_equal(save(show, "watched/9.toml", FLAT("00ff00")).count, 2);
+    assert_int_equal(kiln_show_describe(show).index, 1);
+    assert_int_equal(generation(show), 8);
+
+    assert_non_null(save(show, "watched/11.toml", "[voxel").error);
+    remove(scratch_path("watched/11.toml"));
+    remove(scratch_path("watched/10.toml"));
+    run_until_there_are(show, 2);
+    assert_null(kiln_show_describe(show).error);
+    assert_int_equal(generation(show), 8);
+    kiln_show_go(show, 2);
+    run_until_there_are(show, 1);
+    assert_true(light().x == 0 && light().y > 0);
+    kiln_show_close(show);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crossfade_keeps_the_sum_of_the_light_even_if_interrupted),
@@ -205,6 +277,9 @@ int main(void) {
         cmocka_unit_test(warmup_runs_first_and_restart_fires_on_a_rise),
         cmocka_unit_test(saving_keeps_the_cells_unless_the_structure_changes),
         cmocka_unit_test(only_a_live_show_plays_past_a_broken_preset),
+        cmocka_unit_test(changes_faster_than_the_fades_keep_the_light_and_bound_the_memory),
+        cmocka_unit_test(a_live_show_steps_over_a_preset_that_does_not_fit),
+        cmocka_unit_test(a_live_show_follows_its_folder),
     };
     return cmocka_run_group_tests(tests, open_engine, close_engine);
 }
