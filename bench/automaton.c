@@ -28,7 +28,7 @@ typedef struct specimen {
     int generations; ///< Before it is measured.
 } specimen;
 
-static const specimen STEPPED[] = {{"10 states", "pyroclastic", 2, 0.3, 0, 8},
+static const specimen STEPPED[] = {{"10 states", "pyroclastic", 2, 0.15, 0, 200},
                                    {"2 states", "2-4/4-6/2/M", 2, 0.3, 0, 8}};
 static const specimen DRAWN[] = {{"sparse", "pyroclastic", 0.1, 0.3, 8, 10},
                                  {"scattered", "445", 1, 0.2, 0, 10},

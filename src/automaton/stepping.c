@@ -26,7 +26,9 @@ enum {
     SMALLEST_FUSED_IN_SOFTWARE = 112,
     /// A run this long repays building a kernel that leaves ages out.
     SHORTEST_AGELESS_RUN = 128,
+    /// Taller bands need few planes, and pay only where a group has fewer threads than this along y.
     MOST_TALL_COUNTERS = 4,
+    TALL_BELOW = 16,
     /// Keeps one submission far from a driver's time limit.
     PASSES_PER_SUBMISSION = 32
 };
@@ -43,8 +45,9 @@ static int divide_up(int value, int divisor) {
 static stepper plan(const lattice *cells, const kiln_rule *rule, const step_shape *shape, bool ages) {
     const gpu_planes *planes = &cells->planes;
     int counters = ages ? planes->counters : counters_for(rule->states - 2);
-    step_kind kind =
-        shape->kind == STEP_FOUR && counters <= MOST_TALL_COUNTERS ? STEP_FOUR_TALL : shape->kind;
+    bool tall = shape->kind == STEP_FOUR && counters <= MOST_TALL_COUNTERS &&
+                shape->threads / planes->words < TALL_BELOW;
+    step_kind kind = tall ? STEP_FOUR_TALL : shape->kind;
     int rows = KINDS[kind].rows, overlap = 2 * KINDS[kind].fused,
         widest = shape->threads / planes->words * rows - overlap;
     int bands = divide_up(planes->grid, widest);

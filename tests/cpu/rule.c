@@ -118,7 +118,7 @@ TEST(the_manual_lists_the_parameters_as_the_table_has_them) {
                     info->high <= info->max);
         write_row(info, table + strlen(table), sizeof table - strlen(table) - 1);
     }
-    strcat(table, "\n");
+    table[strlen(table)] = '\n';
     assert_ok(file_read(KILN_SOURCE "/docs/automaton.md", 1 << 20, (uint8_t **)&page, &(size_t){0}));
     if (!strstr(page, table)) {
         fputs(table, stderr);

@@ -35,7 +35,7 @@ static picture draw(void **state) {
 static int differing(picture a, picture b, double tolerance) {
     int count = 0;
     for (int i = 0; i < CHANNELS; i++)
-        count += !(fabs(a.linear[i] - b.linear[i]) <= tolerance);
+        count += !(fabsf(a.linear[i] - b.linear[i]) <= tolerance);
     return count;
 }
 
@@ -74,8 +74,8 @@ static void assert_painted(void **state, kiln_automaton *life, int shells, const
     int wrong = 0, covered = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i += 3) {
         double rgba[4], error = 0;
-        paint(&scene, (2.0 * (i % WIDTH) + 1 - WIDTH) / HEIGHT,
-              (HEIGHT - 1 - 2 * (i / WIDTH)) / (double)HEIGHT, rgba);
+        int row = i / WIDTH;
+        paint(&scene, (2.0 * (i % WIDTH) + 1 - WIDTH) / HEIGHT, (HEIGHT - 1 - 2.0 * row) / HEIGHT, rgba);
         for (int k = 0; k < 4; k++)
             error = fmax(error, fabs(rgba[k] - drawn.linear[4 * i + k]));
         wrong += !(error <= 0.0005 + 0.008 * (rgba[0] + rgba[1] + rgba[2]));
@@ -282,7 +282,8 @@ TEST(two_automata_crossfade) {
 static kiln_vec3 spread_of(picture drawn) {
     kiln_vec3 sum = {0};
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        kiln_vec3 square = {pow(i % WIDTH - WIDTH / 2, 2), pow(i / WIDTH - HEIGHT / 2, 2), 1};
+        int across = i % WIDTH - WIDTH / 2, down = i / WIDTH - HEIGHT / 2;
+        kiln_vec3 square = {across * across, down * down, 1};
         sum = vec3_add(sum, vec3_scale(square, drawn.linear[4 * i + 3]));
     }
     return (kiln_vec3){sqrt(sum.x / sum.z), sqrt(sum.y / sum.z), 0};
