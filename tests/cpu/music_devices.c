@@ -122,5 +122,5 @@ int main(void) {
         cmocka_unit_test(with_no_card_time_still_runs_pauses_and_seeks),
         cmocka_unit_test(an_input_is_listed_heard_and_tracked),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_home, NULL);
 }
