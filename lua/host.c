@@ -22,13 +22,24 @@ void script_log(const script *self, kiln_log_level level, const char *text) {
         self->desc.log(self->desc.user, level, text);
 }
 
+/// Callbacks that all fail in every frame would otherwise flood the log.
+static bool note_if_new(script *self, const char *error) {
+    uint64_t mark = digest(0, error, strlen(error));
+    for (int i = 0; i < RECENT_ERRORS; i++)
+        if (self->logged[i] == mark)
+            return false;
+    memmove(self->logged + 1, self->logged, sizeof self->logged - sizeof mark);
+    self->logged[0] = mark;
+    return true;
+}
+
 void script_report(script *self, const char *format, ...) {
     char text[MAX_ERROR];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (!self->status.error || strcmp(text, self->error) != 0)
+    if (note_if_new(self, text))
         script_log(self, KILN_LOG_ERROR, text);
     self->status.error = memcpy(self->error, text, sizeof text);
     self->status.finished |= !self->desc.live;
@@ -73,8 +84,10 @@ static bool sources_changed(script *self, double seconds) {
         return false;
     self->sources.until_poll = POLL_SECONDS;
     bool changed = watch_poll(&self->sources);
-    if (changed)
+    if (changed) {
         watch_accept(&self->sources);
+        memset(self->logged, 0, sizeof self->logged);
+    }
     return changed;
 }
 

@@ -13,7 +13,8 @@
 enum {
     NAME_CACHE_SIZE = 1024,
     MAX_TITLE = 256,
-    MAX_ERROR = 2048
+    MAX_ERROR = 2048,
+    RECENT_ERRORS = 16
 };
 
 /// Lua keeps one copy of each short string, so a material's name is known by its address.
@@ -49,6 +50,7 @@ struct script {
     bool exited; ///< By its own wish.
     int exit_status;
     char error[MAX_ERROR];
+    uint64_t logged[RECENT_ERRORS]; ///< Digests of the latest errors since a script was saved.
 
     unsigned version; ///< Rises with each reload.
     bool replaying;   ///< Start-up code of a live script is running; see lua/replay.h.
@@ -72,7 +74,7 @@ static inline kiln_engine *engine_of(lua_State *lua) {
 
 void script_log(const script *self, kiln_log_level level, const char *text);
 
-/// Keeps and logs an error, unless it repeats the last. It ends a script that is not live.
+/// Keeps and logs an error, unless it repeats a recent one. It ends a script that is not live.
 void script_report(script *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /// Pushes the table of C functions that the files in runtime/ build on.

@@ -5,7 +5,7 @@ local data = native.include("data")
 local ipairs, next, setmetatable, type, remove = ipairs, next, setmetatable, type, table.remove
 
 local ledger = {}
-local entries, on_offer, entry_of = {}, {}, {}
+local entries, on_offer, entry_of, kept = {}, {}, {}, {}
 local version, starting, prune_at = 0, false, 1024
 
 function ledger.set_starting(now)
@@ -13,18 +13,45 @@ function ledger.set_starting(now)
     native.set_replaying(now)
 end
 
--- Forgets what is gone, and removes what `unwanted` picks.
-local function sweep(unwanted)
-    local kept = {}
-    entry_of = {}
-    for _, entry in ipairs(entries) do
-        if entry.kind.exists(entry.value) and unwanted and unwanted(entry) then
-            entry.kind.remove(entry.value)
-        elseif entry.kind.exists(entry.value) then
-            kept[#kept + 1], entry_of[entry.value] = entry, entry
+-- The set of the objects and numbers that kiln.keep holds, at any depth.
+local function find_held()
+    local held, pending = { [kept] = true }, { kept }
+    local function hold(value)
+        if type(value) == "table" and not held[value] then
+            held[value], pending[#pending + 1] = true, value
+        elseif type(value) == "userdata" or entry_of[value] then
+            held[value] = true
         end
     end
-    entries, prune_at = kept, 2 * #kept + 1024
+    while #pending > 0 do
+        for key, value in next, remove(pending) do
+            hold(key)
+            hold(value)
+        end
+    end
+    return held
+end
+
+-- Forgets what is gone, and removes what `unwanted` picks, unless kiln.keep holds it.
+local function sweep(unwanted)
+    local remaining, held = {}, nil
+    for _, entry in ipairs(entries) do
+        local kind, value = entry.kind, entry.value
+        local stays = kind.exists(value)
+        if stays and unwanted and unwanted(entry) then
+            held = held or find_held()
+            stays = held[value] or kind.object and held[kind.object(value)]
+            if not stays then
+                kind.remove(value)
+            end
+        end
+        if stays then
+            remaining[#remaining + 1] = entry
+        else
+            entry_of[value] = nil
+        end
+    end
+    entries, prune_at = remaining, 2 * #remaining + 1024
 end
 
 function ledger.begin_version()
@@ -51,8 +78,8 @@ function ledger.claim(key)
     end
 end
 
--- A kind has exists(value) and remove(value). One that is `lasting` is on offer even if play made it, and is
--- removed only when start-up has finished and has made another in its place.
+-- A kind has exists(value) and remove(value), and object(value) if its values are ids. One that is `lasting`
+-- is on offer even if play made it, and is removed only when start-up has finished and has made another.
 function ledger.note(kind, key, value)
     if native.live and (starting or kind.lasting) then
         local entry = { kind = kind, key = key, value = value, made = version, claimed = version }
@@ -84,8 +111,6 @@ end
 function ledger.reject_version()
     sweep(function(entry) return entry.made == version end)
 end
-
-local kept = {}
 
 function kiln.keep(name, make)
     if kept[native.expect(name, "name", "string")] == nil then
@@ -132,7 +157,7 @@ function kiln.automaton(options)
     return ledger.claim(key) or ledger.note(automata, key, new_automaton(options))
 end
 
-local entities = { exists = entity.exists, remove = entity.destroy }
+local entities = { exists = entity.exists, remove = entity.destroy, object = entity }
 local spawn, find = entity.spawn, entity.find
 
 -- luacheck: push ignore 122

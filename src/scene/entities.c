@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const double MAX_SCALE = 1024, MAX_FPS = 1e6;
+static const kiln_entity GENERATION = (kiln_entity)1 << 32;
 
 static void clear(entity *gone) {
     free(gone->name);
@@ -70,7 +71,8 @@ kiln_status kiln_entity_spawn(kiln_engine *engine, const char *name, kiln_entity
     if (all->first_free == 0) {
         if (all->slots.count == KILN_MAX_ENTITIES)
             return FAIL(KILN_ERROR_LIMIT, "there are %d entities, which is the limit", KILN_MAX_ENTITIES);
-        kiln_entity fresh = all->slots.count + 1;
+        // The first generation is 1, so that a count or an index is never taken for an id.
+        kiln_entity fresh = GENERATION + all->slots.count + 1;
         TRY(ARRAY_PUSH(all->slots, (entity){.id = fresh}));
         all->first_free = (uint32_t)fresh;
     }
@@ -90,7 +92,7 @@ kiln_status kiln_entity_destroy(kiln_engine *engine, kiln_entity id) {
     if (gone->name)
         entity_names_remove(&engine->entities, gone);
     clear(gone);
-    gone->id += (uint64_t)1 << 32;
+    gone->id += GENERATION;
     gone->next_free = engine->entities.first_free;
     engine->entities.first_free = (uint32_t)id;
     return KILN_OK;
