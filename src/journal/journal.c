@@ -48,6 +48,7 @@ static kiln_status resume_world(kiln_world *made, const opening *args) {
 static void forget_manifest(record_set *records) {
     records_remove(records, RECORD_TERRAIN);
     records_remove(records, RECORD_MATERIALS);
+    records_remove(records, RECORD_ALTERED);
 }
 
 static kiln_status open_with_save(kiln_world *made, opening *args) {
@@ -66,9 +67,10 @@ static kiln_status open_with_save(kiln_world *made, opening *args) {
         TRY(manifest_put_terrain(&kept->records, made->cells->generator));
         TRY(keeper_save(kept, made->cells));
         records_free(&kept->saved);
+    } else if (manifest_has_materials(&kept->records, args->table, store_materials(kept->file))) {
+        kept->saved_materials = args->table->revision;
     }
     forget_manifest(&kept->records);
-    kept->saved_materials = args->table->revision;
     return records_copy(&kept->records, &kept->saved);
 }
 

@@ -86,50 +86,73 @@ bool manifest_get_player(const record_set *records, kiln_player *player) {
     .roughness = (from).roughness, .metalness = (from).metalness, .emission = (from).emission, \
     .transparency = (from).transparency, .density = (from).density, .ignites = (from).ignites
 
-size_t manifest_encode_materials(const materials *table, const material_map *map,
-                                 uint8_t bytes[KILN_MAX_MATERIALS * MATERIAL_RECORD_SIZE]) {
-    uint8_t *end = bytes;
-    for (uint32_t number = 1; number < KILN_MAX_MATERIALS; number++) {
-        if (!map->used[number])
-            continue;
-        const kiln_material_desc *desc = &table->entries[map->to_engine[number]];
-        saved_material saved = {.number = number, .phase = desc->phase, COPY_LOOKS(*desc)};
-        memcpy(saved.name, desc->name, strlen(desc->name));
-        end = mempcpy(end, &saved, sizeof saved);
-    }
-    return (size_t)(end - bytes);
+static void append_material(material_record *list, uint32_t number, const kiln_material_desc *desc) {
+    saved_material saved = {.number = number, .phase = desc->phase, COPY_LOOKS(*desc)};
+    memcpy(saved.name, desc->name, strlen(desc->name));
+    memcpy(list->bytes + list->size, &saved, sizeof saved);
+    list->size += sizeof saved;
 }
 
-static kiln_status pair_material(const saved_material *saved, materials *table, material_map *map,
-                                 bool *paired) {
-    if (saved->number == KILN_AIR || saved->number >= KILN_MAX_MATERIALS || map->used[saved->number] ||
-        !memchr(saved->name, 0, sizeof saved->name))
-        return damaged(RECORD_MATERIALS);
-    int known = materials_index(table, saved->name);
-    kiln_material material = (kiln_material)known;
-    if (known < 0) {
-        kiln_material_desc desc = {.phase = (kiln_phase)saved->phase, COPY_LOOKS(*saved)};
-        memcpy(desc.name, saved->name, sizeof saved->name);
-        kiln_status status = materials_define(table, &desc, &material);
-        TRY(status == KILN_ERROR_ARGUMENT ? damaged(RECORD_MATERIALS) : status);
-    }
-    if (paired[material])
-        return damaged(RECORD_MATERIALS);
-    paired[material] = true;
-    map->used[saved->number] = true;
-    map->to_engine[saved->number] = material;
-    return KILN_OK;
+void manifest_encode_materials(const materials *table, const material_map *map, material_record *used,
+                               material_record *altered) {
+    used->size = altered->size = 0;
+    for (uint32_t number = 1; number < KILN_MAX_MATERIALS; number++)
+        if (map->used[number])
+            append_material(used, number, &table->entries[map->to_engine[number]]);
+    for (int builtin = 1; builtin < KILN_BUILTIN_MATERIALS; builtin++)
+        if (materials_is_altered(table, (kiln_material)builtin))
+            append_material(altered, 0, &table->entries[builtin]);
+}
+
+static bool record_holds(const record *found, const material_record *list) {
+    return found ? found->size == list->size && memcmp(found->bytes, list->bytes, list->size) == 0
+                 : list->size == 0;
+}
+
+bool manifest_has_materials(const record_set *records, const materials *table, const material_map *map) {
+    material_record used, altered;
+    manifest_encode_materials(table, map, &used, &altered);
+    return record_holds(records_find(records, RECORD_MATERIALS), &used) &&
+           record_holds(records_find(records, RECORD_ALTERED), &altered);
+}
+
+/// Finds the table's material for the entry at `offset`, which defines it if the table has no say of its own.
+static kiln_status adopt_material(const record *list, size_t offset, materials *table, uint32_t *number,
+                                  kiln_material *material) {
+    saved_material saved;
+    if (list->size - offset < sizeof saved)
+        return damaged(list->name);
+    memcpy(&saved, list->bytes + offset, sizeof saved);
+    if (!memchr(saved.name, 0, sizeof saved.name))
+        return damaged(list->name);
+    int known = materials_index(table, saved.name);
+    *number = saved.number;
+    *material = (kiln_material)known;
+    if (known >= 0 && (table->defined[known] || strcmp(list->name, RECORD_ALTERED) != 0))
+        return KILN_OK;
+    kiln_material_desc desc = {.phase = (kiln_phase)saved.phase, COPY_LOOKS(saved)};
+    memcpy(desc.name, saved.name, sizeof saved.name);
+    kiln_status status = materials_define(table, &desc, material);
+    return status == KILN_ERROR_ARGUMENT ? damaged(list->name) : status;
 }
 
 kiln_status manifest_get_materials(const record_set *records, materials *table, material_map *map) {
-    const record *found = records_find(records, RECORD_MATERIALS);
-    if (!found || found->size % sizeof(saved_material) != 0)
+    const record *used = records_find(records, RECORD_MATERIALS),
+                 *altered = records_find(records, RECORD_ALTERED);
+    if (!used)
         return damaged(RECORD_MATERIALS);
+    uint32_t number;
+    kiln_material material;
+    for (size_t offset = 0; altered && offset < altered->size; offset += sizeof(saved_material))
+        TRY(adopt_material(altered, offset, table, &number, &material));
     bool paired[256] = {[KILN_AIR] = true};
-    for (size_t offset = 0; offset < found->size; offset += sizeof(saved_material)) {
-        saved_material saved;
-        memcpy(&saved, found->bytes + offset, sizeof saved);
-        TRY(pair_material(&saved, table, map, paired));
+    for (size_t offset = 0; offset < used->size; offset += sizeof(saved_material)) {
+        TRY(adopt_material(used, offset, table, &number, &material));
+        if (number == KILN_AIR || number >= KILN_MAX_MATERIALS || map->used[number] || paired[material])
+            return damaged(RECORD_MATERIALS);
+        paired[material] = true;
+        map->used[number] = true;
+        map->to_engine[number] = material;
     }
     return KILN_OK;
 }

@@ -259,9 +259,10 @@ static kiln_status write_records(const store *file, const store_batch *batch) {
         if (records_find(batch->saved, entry->name) != entry)
             TRY(write_record(file, entry->name, &(blob){entry->bytes, entry->size}));
     }
-    uint8_t bytes[KILN_MAX_MATERIALS * MATERIAL_RECORD_SIZE];
-    blob all_materials = {bytes, manifest_encode_materials(&batch->table, &file->map, bytes)};
-    return write_record(file, RECORD_MATERIALS, &all_materials);
+    material_record used, altered;
+    manifest_encode_materials(&batch->table, &file->map, &used, &altered);
+    TRY(write_record(file, RECORD_ALTERED, altered.size > 0 ? &(blob){altered.bytes, altered.size} : NULL));
+    return write_record(file, RECORD_MATERIALS, &(blob){used.bytes, used.size});
 }
 
 static kiln_status write_transaction(store *file, const store_batch *batch) {

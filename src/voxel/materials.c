@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/status.h"
+#include "base/suggest.h"
 
 #include <string.h>
 
@@ -20,6 +21,12 @@ void materials_init(materials *table) {
         table->opaque[i] = true;
     for (int i = 0; i < KILN_BUILTIN_MATERIALS; i++)
         store(table, i, &builtin_materials[i]);
+}
+
+bool materials_is_altered(const materials *table, kiln_material builtin) {
+    const size_t start = offsetof(kiln_material_desc, phase);
+    return memcmp((const char *)&table->entries[builtin] + start,
+                  (const char *)&builtin_materials[builtin] + start, sizeof(kiln_material_desc) - start) != 0;
 }
 
 int materials_index(const materials *table, const char *name) {
@@ -75,6 +82,7 @@ kiln_status materials_define(materials *table, const kiln_material_desc *desc, k
                     "material \"%s\": all %d materials are in use; paint cells to give them more colours",
                     desc->name, KILN_MAX_MATERIALS);
     store(table, index, desc);
+    table->defined[index] = true;
     if (material)
         *material = (kiln_material)index;
     return KILN_OK;
@@ -82,8 +90,13 @@ kiln_status materials_define(materials *table, const kiln_material_desc *desc, k
 
 kiln_status materials_find(const materials *table, const char *name, kiln_material *material) {
     int index = materials_index(table, name);
-    if (index < 0)
-        return FAIL(KILN_ERROR_ARGUMENT, "there is no material named \"%s\"; define it first", name);
-    *material = (kiln_material)index;
-    return KILN_OK;
+    if (index >= 0) {
+        *material = (kiln_material)index;
+        return KILN_OK;
+    }
+    suggestion nearest = {.typed = name};
+    for (int i = 0; i < table->count; i++)
+        suggestion_offer(&nearest, table->entries[i].name);
+    return FAIL(KILN_ERROR_ARGUMENT, "there is no material named \"%s\"%s", name,
+                nearest.best ? suggestion_phrase(&nearest) : "; define it first");
 }

@@ -11,6 +11,7 @@ typedef struct materials {
     uint32_t revision; ///< Rises with each change.
     bool opaque[256];  ///< Stops light.
     bool blocks[256];  ///< Stops raycasts and characters.
+    bool defined[256]; ///< By a host or a save, rather than only built in.
 } materials;
 
 extern const kiln_material_desc builtin_materials[KILN_BUILTIN_MATERIALS];
@@ -20,6 +21,9 @@ void materials_init(materials *table);
 
 kiln_status materials_define(materials *table, const kiln_material_desc *desc, kiln_material *material);
 kiln_status materials_find(const materials *table, const char *name, kiln_material *material);
+
+/// Whether a built-in material is no longer as it was built in.
+bool materials_is_altered(const materials *table, kiln_material builtin);
 
 /// -1 if there is no material of that name.
 int materials_index(const materials *table, const char *name);

@@ -72,6 +72,7 @@ TEST(materials_go_by_name_and_come_with_their_definitions) {
         assert_ok(kiln_material_find(engine, "thatch", &thatch));
         assert_ok(kiln_material_find(engine, "tile", &tile));
         assert_fails(kiln_material_find(engine, "unused", &tile), KILN_ERROR_ARGUMENT, "unused");
+        assert_fails(kiln_material_find(engine, "thach", &tile), KILN_ERROR_ARGUMENT, "mean 'thatch'");
         assert_true(kiln_material_get(engine, slate)->density == 3000);
         assert_memory_equal(&kiln_material_get(engine, thatch)->color, &original.color,
                             sizeof original - offsetof(kiln_material_desc, color));
@@ -84,6 +85,32 @@ TEST(materials_go_by_name_and_come_with_their_definitions) {
         hash = hash_of(world);
         kiln_engine_destroy(engine);
     }
+}
+
+/// Opens and closes the save in a new engine, which first defines `name` unless `density` is 0.
+static float density_with(const char *path, const char *name, float density) {
+    kiln_engine *engine = test_engine();
+    kiln_material material = density > 0 ? define(engine, name, density) : KILN_AIR;
+    bool is_new = access(path, F_OK) != 0;
+    kiln_world *world = open_save(engine, path, 0);
+    if (is_new && material >= KILN_BUILTIN_MATERIALS)
+        assert_ok(kiln_world_set(world, (kiln_ivec3){0}, material));
+    assert_ok(kiln_material_find(engine, name, &material));
+    density = kiln_material_get(engine, material)->density;
+    kiln_engine_destroy(engine);
+    return density;
+}
+
+TEST(a_save_follows_changes_to_its_materials_and_to_built_in_ones) {
+    const char *const names[] = {"thatch", "wood"};
+    for (int i = 0; i < 2; i++) {
+        const char *path = scratch_path(names[i]);
+        assert_true(density_with(path, names[i], 11) == 11 && density_with(path, names[i], 0) == 11);
+        assert_true(density_with(path, names[i], 22) == 22 && density_with(path, names[i], 0) == 22);
+    }
+    float usual = builtin_materials[KILN_WOOD].density;
+    assert_true(density_with(scratch_path("wood"), "wood", usual) == usual);
+    assert_true(density_with(scratch_path("wood"), "wood", 0) == usual);
 }
 
 TEST(the_player_and_a_games_data_come_back) {
@@ -266,6 +293,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_match_an_array_through_saves_and_spills),
         cmocka_unit_test(materials_go_by_name_and_come_with_their_definitions),
+        cmocka_unit_test(a_save_follows_changes_to_its_materials_and_to_built_in_ones),
         cmocka_unit_test(the_player_and_a_games_data_come_back),
         cmocka_unit_test(a_saves_own_terrain_wins_and_a_hosts_must_match),
         cmocka_unit_test(distant_edits_show_without_their_detail),
