@@ -96,6 +96,38 @@ TEST(entities_the_player_and_kept_state_are_not_made_twice) {
     assert_int_equal(kiln_entity_find(host->desc.engine, "dropped"), 0);
 }
 
+#define HOARD \
+    "local game = kiln.keep('game', { list = {}, set = {}, 1, 2, 3, 4 }) game.game = game\n" \
+    "if not game.id then\n" \
+    "    game.id, game.list[1] = entity.spawn(), { entity(entity.spawn()) }\n" \
+    "    game.set[entity(entity.spawn())] = true entity.spawn('dropped')\n" \
+    "end\n"
+
+TEST(entities_stay_for_as_long_as_kept_state_holds_them) {
+    lua_host *host = start(state, HOARD);
+    save(host, HOARD);
+    assert_int_equal(count_entities(host), 3);
+    save(host, HOARD "game.late = entity.spawn() error('oops')");
+    save(host, HOARD "entity(game.late):get() game.id = nil");
+    assert_well(host);
+    assert_int_equal(count_entities(host), 3);
+}
+
+TEST(the_new_game_plays_on_after_a_reload) {
+    const char *main_text = NULL;
+    for (const embedded_file *file = script_template; file->name; file++) {
+        char path[64];
+        snprintf(path, sizeof path, "../game/%s", file->name);
+        write_text(path, file->text);
+        main_text = strcmp(file->name, "main.lua") == 0 ? file->text : main_text;
+    }
+    lua_host *host = start(state, main_text);
+    int entities = count_entities(host);
+    save(host, main_text);
+    assert_well(host);
+    assert_true(entities > 0 && count_entities(host) == entities);
+}
+
 TEST(a_bad_version_leaves_the_last_good_one_running) {
     static const char *const mistakes[] = {
         "\nfunction kiln.update(",
@@ -137,10 +169,11 @@ TEST(modules_reload_and_a_game_may_start_broken) {
 
 TEST(an_error_in_play_is_logged_once_and_play_goes_on) {
     lua_host *host =
-        start(state, "function kiln.update() kiln.sky:set{ hour = kiln.time() } error('again') end");
+        start(state, "function kiln.update() kiln.sky:set{ hour = kiln.time() } error('again') end\n"
+                     "function kiln.draw() error('too') end");
     host_run(host, 27);
     assert_near(shown(host), 1, 1e-9);
-    assert_string_equal(host->log, "../game/main.lua:1: again\n");
+    assert_string_equal(host->log, "../game/main.lua:1: again\n../game/main.lua:2: too\n");
     assert_int_equal(host_finish(host), 1);
 }
 
@@ -166,6 +199,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(the_world_keeps_what_play_did_and_gains_what_is_new),
         HOST_TEST(entities_the_player_and_kept_state_are_not_made_twice),
+        HOST_TEST(entities_stay_for_as_long_as_kept_state_holds_them),
+        HOST_TEST(the_new_game_plays_on_after_a_reload),
         HOST_TEST(a_bad_version_leaves_the_last_good_one_running),
         HOST_TEST(modules_reload_and_a_game_may_start_broken),
         HOST_TEST(an_error_in_play_is_logged_once_and_play_goes_on),
