@@ -1,6 +1,7 @@
 #include "bench/trace_scenes.h"
 
 #include "base/hash.h"
+#include "clipmap/grid.h"
 #include "kiln/query.h"
 #include "render/camera.h"
 #include "render/sky.h"
@@ -75,9 +76,13 @@ static kiln_status create_model(bench *session, trace_scene *scene) {
     engine->camera.position = (kiln_vec3){0};
     TRY(stage_submit(engine, stage_update(engine, 0, true)));
     scene->voxels = engine->stage->scene;
-    scene->grid = objects_first_grid(engine->stage->objects);
 
     kiln_ivec3 size = kiln_model_describe(scene->model).size;
+    kiln_ivec3 blocks = model_first_frame(scene->model)->chunks;
+    scene->grid = (gpu_grid){grid_bounds((kiln_box){.max = size}),
+                             {blocks.x, blocks.y, blocks.z},
+                             scene->voxels.first_object.blocks,
+                             scene->voxels.first_object.skips};
     kiln_vec3 centre = {size.x / 2.0, size.y / 2.0, size.z / 2.0};
     double radius = sqrt(vec3_dot(centre, centre));
     aim(session, &scene->views[0], "whole", vec3_add(centre, vec3_scale((kiln_vec3){0.8, 0.5, 1.2}, radius)),

@@ -28,7 +28,7 @@ typedef struct trace_view {
     const char *name;
     float3 origin;
     gpu_camera camera;
-    ARRAY(gpu_ray) rays[RAY_KINDS];  ///< In the order that the camera's threads take their pixels.
+    ARRAY(gpu_ray) rays[RAY_KINDS];  ///< In tiles of 8×4 pixels.
     double steps[RAY_KINDS];         ///< The mean for a ray.
     double slowest_steps[RAY_KINDS]; ///< The mean for the slowest of 32 neighbouring rays.
 } trace_view;

@@ -152,7 +152,8 @@ static kiln_status measure_streaming(outing *trip) {
     trip->engine->camera.position = path[0];
     TRY(draw_frame(trip, true));
 
-    double times[FLIGHT_FRAMES], uploaded = 0, behind = 0;
+    double times[FLIGHT_FRAMES], uploaded = 0, behind = 0, worst_steady = 0, resizes = 0;
+    uint64_t bytes = kiln_engine_stats(trip->engine).gpu_bytes;
     for (int i = 0; i < count; i++) {
         TRY(gpu_finish(trip->engine->stage->device));
         double start = platform_seconds();
@@ -161,6 +162,9 @@ static kiln_status measure_streaming(outing *trip) {
         times[i] = (platform_seconds() - start) * 1000;
         kiln_stats stats = kiln_engine_stats(trip->engine);
         uploaded += (double)stats.uploaded_bytes;
+        worst_steady = stats.gpu_bytes == bytes ? MAX(worst_steady, times[i]) : worst_steady;
+        resizes += stats.gpu_bytes != bytes;
+        bytes = stats.gpu_bytes;
         behind += stats.levels - stats.levels_ready;
         platform_sleep(start + FRAME_SECONDS - platform_seconds());
     }
@@ -168,6 +172,8 @@ static kiln_status measure_streaming(outing *trip) {
     bench_report(trip->session, &(bench_result){"world.stream", "worst frame", times[count - 1], "ms",
                                                 .details = {{"median", middle},
                                                             {"percentile99", times[count * 99 / 100]},
+                                                            {"framesThatAllocate", resizes},
+                                                            {"worstOfTheRest", worst_steady},
                                                             {"levelsBehind", behind / count},
                                                             {"uploadedMB", uploaded / MEGABYTE}}});
     return KILN_OK;

@@ -121,17 +121,33 @@ float walk_start(out Walk walk, gpu_grid grid, vec3 origin, vec3 direction) {
     return min3(crossings_of(walk, far_corner(walk, grid.bounds)));
 }
 
+// The cell's place in its block, as x << 11 | z << 17 | y << 23. At these spacings, one product gathers any
+// of the three indices below at the top of a word, which spares a GPU's scarce integer units.
+uint place_in_block(ivec3 position, ivec3 flip) {
+    uvec3 cell = uvec3(position ^ flip) & 63 << FRACTION_BITS;
+    return cell.x + cell.y * 4096 + cell.z * 64;
+}
+
+uint brick_in_block(uint place) {
+    return (place & 0x1C71C000) * 0x201 >> 23;
+}
+
+uint group_in_brick(uint place) {
+    return (place & 0x2082000) * 0x11020 >> 29;
+}
+
+uint cell_in_group(uint place) {
+    return (place & 0x1861800) * 0xA020 >> 26;
+}
+
 // Tests a cell of a brick. If it is empty, finds the corner of the largest empty cube that its mask shows.
-bool cell_stops(uint mask, ivec3 position, ivec3 flip, out ivec3 corner) {
-    uvec3 cell = uvec3(position ^ flip);
-    uvec3 group = cell & 4 << FRACTION_BITS, within = cell & 3 << FRACTION_BITS;
-    uvec2 bits = heap_pair(mask + (group.x + 2 * group.y + 4 * group.z >> FRACTION_BITS + 2));
-    uint bit = within.x + 4 * within.y + 16 * within.z >> FRACTION_BITS;
+bool cell_stops(uint mask, uint place, ivec3 position, out ivec3 corner) {
+    uvec2 bits = heap_pair(mask + group_in_brick(place));
+    uint bit = cell_in_group(place);
     uint half_bits = bit < 32 ? bits.x : bits.y;
     bool eight_empty = (half_bits >> (bit & 10) & 0x330033) == 0;
-    corner = position & ((bits.x | bits.y) == 0 ? -4 << FRACTION_BITS
-                         : eight_empty          ? -2 << FRACTION_BITS
-                                                : -1 << FRACTION_BITS);
+    const ivec3 sides = -ivec3(4, 2, 1) << FRACTION_BITS;
+    corner = position & ((bits.x | bits.y) == 0 ? sides.x : eight_empty ? sides.y : sides.z);
     return (half_bits >> (bit & 31) & 1) != 0;
 }
 
@@ -151,8 +167,8 @@ bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inou
         if (entries >= ENTRY_EMPTY) {
             corner = ivec3(entries) << ivec3(0, 11, 17) & 63 << 17 | LOWEST_BITS;
         } else {
-            uvec3 brick = uvec3(position ^ flip) & 7 << FRACTION_BITS + 3;
-            uint entry = heap_word(entries + (brick.x + 8 * brick.y + 64 * brick.z >> FRACTION_BITS + 3));
+            uint place = place_in_block(position, flip);
+            uint entry = heap_word(entries + brick_in_block(place));
             if (entry >= ENTRY_EMPTY) {
                 ivec2 reach = ivec2(uvec2(entry) >> uvec2(width_shift, height_shift) & MAX_REACH);
                 corner = align_down(position, 3) - reach.xyx * (8 << FRACTION_BITS);
@@ -160,7 +176,7 @@ bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inou
                 uint mask = (entries + entry) / 2;
                 if (opaque_only)
                     mask -= (entry & ENTRY_SEE_THROUGH) * (MASK_WORDS / 2);
-                if (cell_stops(mask, position, flip, corner))
+                if (cell_stops(mask, place, position, corner))
                     break;
                 if (opaque_only && entry == ENTRY_CLEAR)
                     corner = align_down(position, 3);
@@ -169,4 +185,21 @@ bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inou
         walk_leave(walk, intBitsToFloat(corner));
     }
     return walk.distance < end;
+}
+
+// Walks until a cell is air or opaque, or to `end`. Returns whether an opaque one stopped it.
+bool walk_see_through(inout Walk walk, gpu_grid grid, float end) {
+    while (walk.distance < end) {
+        ivec3 cell = walk_cell(walk, grid);
+        uint brick = find_brick(grid, cell), bit = mask_bit(cell);
+        if (brick == NO_BRICK)
+            return false;
+        uvec2 opaque = heap_pair(opaque_mask(brick) / 2 + bit / 64);
+        uvec2 stops = opaque | ~heap_pair(brick / 2 + bit / 64);
+        if ((stops[bit / 32 & 1] >> bit % 32 & 1) != 0)
+            return (opaque[bit / 32 & 1] >> bit % 32 & 1) != 0;
+        walk_leave(walk,
+                   intBitsToFloat(align_down(floatBitsToInt(walk.position), stops == uvec2(0) ? 2 : 0)));
+    }
+    return false;
 }

@@ -18,17 +18,18 @@ vec3 sky_color(vec3 direction) {
            frame.sky.glow * halo * (0.4 + 0.6 * low);
 }
 
-vec3 sky_with_sun(vec3 direction) {
+// What a camera sees where there is nothing. Under a lone model it darkens, like a studio's floor.
+vec3 backdrop(vec3 direction) {
     float disc = smoothstep(0.99985, 0.9999, dot(direction, frame.sky.sun_direction));
-    // Below the horizon, where only a lone model leaves it open, it darkens like a studio's floor.
-    return sky_color(direction) * exp(4 * min(direction.y, 0)) + frame.sky.sunlight * 30 * disc;
+    float shade = scene.level_count == 0 ? exp(4 * min(direction.y, 0)) : 1;
+    return frame.sky.hidden != 0 ? vec3(0) : sky_color(direction) * shade + frame.sky.sunlight * 30 * disc;
 }
 
 // Mixes in the air between the eye and a surface.
 vec3 through_haze(vec3 color, vec3 direction, float distance) {
     vec3 clear = exp(-frame.sky.haze * distance * vec3(0.72, 1, 1.25));
-    clear *= 1 - smoothstep(0.7, 1, length(direction.xz) * distance / frame.sky.view_distance);
-    return mix(sky_color(vec3(direction.x, max(direction.y, 0), direction.z)), color, clear);
+    clear *= 1 - smoothstep(0.8, 1, distance / frame.sky.view_distance);
+    return mix(sky_color(direction), color, clear);
 }
 
 // A point just off the surface: far enough for rounding, and too near to pass a neighbouring cell.

@@ -21,7 +21,7 @@ void main() {
         return;
     }
     vec3 direction = pixel_direction(frame.camera, pixel);
-    vec4 color = vec4(frame.sky.hidden != 0 ? vec3(0) : sky_with_sun(direction), 0);
+    vec4 color = vec4(backdrop(direction), 0);
     if (surface.material != 0) {
         bool sunlit = is_sunlit(surface, direction * surface.distance);
         vec3 light = with_brush(surface, surface_light(surface, direction, sunlit));

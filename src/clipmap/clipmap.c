@@ -30,11 +30,21 @@ kiln_status clipmap_create(heap *voxels, jobs *workers, world *source, int level
     return KILN_OK;
 }
 
+/// The last level is never small, so that the view is as long on every device.
+static int side_of(const clipmap *map, int number) {
+    return number == WORLD_LEVELS - 1 ? MAX(map->side, 1024 / CHUNK_SIDE) : map->side;
+}
+
+double clipmap_view_distance(const clipmap *map) {
+    return ldexp((side_of(map, map->count - 1) / 2.0 - LEVEL_SLACK) * CHUNK_SIDE, map->count - 1);
+}
+
 static kiln_status set_level_count(clipmap *map, int count) {
     while (map->count > count)
         level_destroy(&map->levels[--map->count]);
     for (; map->count < count; map->count++)
-        TRY(level_init(&map->levels[map->count], map->count, map->side, map->voxels, &map->shop));
+        TRY(level_init(&map->levels[map->count], map->count, side_of(map, map->count), map->voxels,
+                       &map->shop));
     return KILN_OK;
 }
 

@@ -23,6 +23,9 @@ kiln_status clipmap_update(clipmap *map, kiln_vec3 camera, int levels, bool sett
 /// Fills in the scene's levels.
 void clipmap_describe(const clipmap *map, kiln_vec3 camera, gpu_scene *scene);
 
+/// In cells: how far the levels reach from the camera, at least, while they keep up.
+double clipmap_view_distance(const clipmap *map);
+
 /// Fills in the figures about streaming.
 void clipmap_report(const clipmap *map, kiln_vec3 camera, kiln_stats *stats);
 

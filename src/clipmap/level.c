@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// How far from the centre, in blocks, the camera may stray before a level with slack moves.
-static const double SLACK = 0.75;
-
 kiln_status level_init(level *cube, int number, int side, heap *voxels, workshop *shop) {
     *cube = (level){.number = number};
     kiln_status status = grid_init(&cube->blocks, voxels, (kiln_ivec3){side, side, side});
@@ -50,7 +47,7 @@ kiln_vec3 level_camera(const level *cube, kiln_vec3 metres) {
 
 static int corner_for(double camera, int side, int held, bool keep) {
     int half = side / 2;
-    return keep && fabs(camera - (held + half)) <= SLACK ? held : (int)floor(camera + 0.5) - half;
+    return keep && fabs(camera - (held + half)) <= LEVEL_SLACK ? held : (int)floor(camera + 0.5) - half;
 }
 
 static kiln_box wanted_box(const level *cube, kiln_vec3 metres, bool slack) {

@@ -5,6 +5,9 @@
 #include "clipmap/grid.h"
 #include "clipmap/shell.h"
 
+/// How far from the centre, in blocks, the camera may stray before a level with slack moves.
+#define LEVEL_SLACK 0.75
+
 typedef struct level {
     int number;
     block_grid blocks;

@@ -16,10 +16,11 @@ enum {
 /// An object is left out beyond this many times its own size, where it is far smaller than a pixel.
 static const double VANISHING_DISTANCE = 1e5;
 
+/// Frames of an animation that differ only in their offset share their chunks, and so one of these.
 typedef struct resident {
-    kiln_model *model;
-    int frame_count;
-    block_grid *frames; ///< All zero until first drawn.
+    const chunk *chunks;
+    kiln_model *model; ///< Keeps the chunks alive.
+    block_grid blocks;
     uint64_t last_drawn;
 } resident;
 
@@ -44,9 +45,7 @@ kiln_status objects_create(heap *voxels, jobs *workers, objects **created) {
 }
 
 static void evict(resident *model) {
-    for (int i = 0; i < model->frame_count; i++)
-        grid_destroy(&model->frames[i]);
-    free(model->frames);
+    grid_destroy(&model->blocks);
     kiln_model_release(model->model);
 }
 
@@ -63,25 +62,21 @@ void objects_destroy(objects *drawn) {
     free(drawn);
 }
 
-static kiln_status find_resident(objects *drawn, kiln_model *model, resident **found) {
+static kiln_status find_resident(objects *drawn, kiln_model *model, const chunk *chunks, resident **found) {
     size_t index = 0;
     for (size_t limit = drawn->models.count; index < limit;) {
         size_t middle = (index + limit) / 2;
-        if ((uintptr_t)drawn->models.items[middle].model < (uintptr_t)model)
+        if ((uintptr_t)drawn->models.items[middle].chunks < (uintptr_t)chunks)
             index = middle + 1;
         else
             limit = middle;
     }
     TRY(ARRAY_RESERVE(drawn->models, drawn->models.count + 1));
     *found = &drawn->models.items[index];
-    if (index < drawn->models.count && (*found)->model == model)
+    if (index < drawn->models.count && (*found)->chunks == chunks)
         return KILN_OK;
-    int frame_count = kiln_model_describe(model).frames;
-    block_grid *frames = calloc((size_t)frame_count, sizeof *frames);
-    if (!frames)
-        return FAIL_MEMORY();
     memmove(*found + 1, *found, (drawn->models.count++ - index) * sizeof **found);
-    **found = (resident){.model = model_retain(model), .frame_count = frame_count, .frames = frames};
+    **found = (resident){.chunks = chunks, .model = model_retain(model)};
     return KILN_OK;
 }
 
@@ -145,9 +140,9 @@ kiln_status objects_add(objects *drawn, const object *added, kiln_vec3 camera) {
         return KILN_OK;
 
     resident *model;
-    TRY(find_resident(drawn, added->model, &model));
+    TRY(find_resident(drawn, added->model, cells->cells, &model));
     model->last_drawn = drawn->frame;
-    block_grid *blocks = &model->frames[added->frame];
+    block_grid *blocks = &model->blocks;
     if (!blocks->voxels)
         TRY(upload_frame(drawn, cells, blocks));
 
@@ -202,9 +197,4 @@ kiln_status objects_finish(objects *drawn, gpu_scene *scene) {
     scene->nodes = drawn->buffer.address;
     scene->objects = drawn->buffer.address + node_bytes;
     return KILN_OK;
-}
-
-gpu_grid objects_first_grid(const objects *drawn) {
-    const resident *first = &drawn->models.items[0];
-    return grid_describe(&first->frames[0], (kiln_box){.max = model_first_frame(first->model)->size});
 }

@@ -150,7 +150,7 @@ static kiln_status create_device(gpu *device) {
         offered_count = 0;
     const char *enabled[2];
     uint32_t enabled_count = 0;
-    device->presents = has_extension(offered, offered_count, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    device->presents &= has_extension(offered, offered_count, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     if (device->presents)
         enabled[enabled_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     if (has_extension(offered, offered_count, "VK_KHR_portability_subset"))

@@ -102,6 +102,9 @@ static gpu_frame *next_frame(gpu *device, const gpu_frame *frame) {
 static kiln_status begin_frame(gpu *device) {
     gpu_frame *frame = device->frame;
     TRY(wait_for_frame(device, frame));
+    // Blocks that the last use of this frame did not need go, so a burst of uploads holds no memory for long.
+    while (frame->uploads.blocks.count > frame->uploads.current + 1)
+        allocation_free(device, frame->uploads.blocks.items[--frame->uploads.blocks.count].buffer.allocation);
     frame->uploads.current = frame->uploads.used = 0;
     frame->parameters.current = frame->parameters.used = 0;
     frame->pass_count = 0;

@@ -1,7 +1,7 @@
 /// The GPU, with no Vulkan types. Kernels reach buffers by address and take their parameters in one uniform
 /// block. Commands run in the order they are recorded: this layer places every barrier.
 ///
-/// A failure while recording is kept, the rest of the frame is dropped, and gpu_submit()
+/// A command that returns nothing keeps its failure: the rest of the frame is dropped, and gpu_submit()
 /// returns it.
 #ifndef KILN_GPU_GPU_H
 #define KILN_GPU_GPU_H
@@ -44,8 +44,8 @@ kiln_status gpu_buffer_reserve(gpu *device, size_t size, gpu_memory memory, cons
 void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer);
 
 /// Recompiles the pipelines whose sources in the shader folder have changed. If any fails, that is logged
-/// and all stay as they were. True if pipelines were replaced.
-bool gpu_reload_shaders(gpu *device);
+/// and all stay as they were. A change finishes the frame first.
+void gpu_reload_shaders(gpu *device);
 
 enum {
     GPU_MAX_PARAMETERS = 2048,

@@ -17,6 +17,8 @@ kiln_status vulkan_status(VkResult result, const char *action) {
         return FAIL(KILN_ERROR_MEMORY, "could not %s: out of GPU memory", action);
     case VK_ERROR_DEVICE_LOST:
         return FAIL(KILN_ERROR_DEVICE, "could not %s: the GPU was lost; restart the program", action);
+    case VK_ERROR_SURFACE_LOST_KHR:
+        return FAIL(KILN_ERROR_DEVICE, "could not %s: the window or its display has gone", action);
     case VK_ERROR_INCOMPATIBLE_DRIVER:
         return FAIL(KILN_ERROR_DEVICE, "no Vulkan driver was found; install your GPU's driver, or "
                                        "mesa-vulkan-drivers to draw on the CPU");
@@ -67,6 +69,7 @@ kiln_status instance_create(gpu *device) {
     for (size_t i = 0; i < COUNT_OF(optional); i++)
         if (has_extension(offered, offered_count, optional[i]))
             enabled[info.enabledExtensionCount++] = optional[i];
+    device->presents = has_extension(offered, offered_count, VK_KHR_SURFACE_EXTENSION_NAME);
     if (has_extension(offered, offered_count, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME))
         info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
     if (!device->desc->validate)

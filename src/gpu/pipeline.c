@@ -127,13 +127,12 @@ kiln_status pipeline_get(gpu *device, const gpu_kernel *kernel, gpu_pipeline **p
     gpu_pipeline *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
-    kiln_status status =
-        pipeline_build(device, kernel->shader->code, kernel->shader->size, kernel->constants, &made->handle);
+    made->kernel = *kernel;
+    kiln_status status = pipeline_first_build(device, made);
     if (status != KILN_OK) {
         free(made);
         return status;
     }
-    made->kernel = *kernel;
     made->next = device->pipelines;
     *pipeline = device->pipelines = made;
     return KILN_OK;

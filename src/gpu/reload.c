@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MAX_SOURCE_BYTES = 1 << 20
+    MAX_SOURCE_BYTES = 1 << 20,
+    MAX_INCLUDE_DEPTH = 8
 };
 
 void sources_forget(gpu *device) {
@@ -35,19 +36,21 @@ static kiln_status read_source(gpu *device, const char *name, const char **path,
     return file_read(*path, MAX_SOURCE_BYTES, (uint8_t **)text, size);
 }
 
-/// Watches a source and, by their #include lines, all that it draws in. Far quicker than compiling it.
-static void watch_source(gpu *device, const char *name) {
-    size_t known = device->sources.count, size;
+/// Watches a source and, by their #include lines, all that it draws in, which is far quicker than compiling
+/// it. Returns a number that changes when any of them does.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded.
+static uint64_t watch_source(gpu *device, const char *name, int depth) {
     const char *path;
-    char *text;
-    if (read_source(device, name, &path, &text, &size) != KILN_OK)
-        return;
-    char included[256];
-    if (device->sources.count > known)
-        for (const char *line = text; (line = strstr(line, "#include")); line++)
-            if (sscanf(line, "#include \"%255[^\"]", included) == 1)
-                watch_source(device, included);
+    char *text, included[256];
+    size_t size;
+    if (depth > MAX_INCLUDE_DEPTH || read_source(device, name, &path, &text, &size) != KILN_OK)
+        return 0;
+    uint64_t stamp = file_stamp(path);
+    for (const char *line = text; (line = strstr(line, "#include")); line++)
+        if (sscanf(line, "#include \"%255[^\"]", included) == 1)
+            stamp += watch_source(device, included, depth + 1);
     free(text);
+    return stamp;
 }
 
 static shaderc_include_result *open_include(void *user, const char *name, int type, const char *includer,
@@ -105,16 +108,34 @@ static kiln_status rebuild(gpu *device, const gpu_kernel *kernel, VkPipeline *pi
     return status;
 }
 
-/// Builds each pipeline from here on, and swaps them in on the way back only if all were built.
-static kiln_status rebuild_from(gpu *device, gpu_pipeline *pipeline) {
-    if (!pipeline)
-        return vulkan_status(vkDeviceWaitIdle(device->handle), "reload the shaders");
-    VkPipeline built;
-    TRY(rebuild(device, &pipeline->kernel, &built));
-    kiln_status status = rebuild_from(device, pipeline->next);
-    vkDestroyPipeline(device->handle, status == KILN_OK ? pipeline->handle : built, NULL);
-    if (status == KILN_OK)
-        pipeline->handle = built;
+kiln_status pipeline_first_build(gpu *device, gpu_pipeline *pipeline) {
+    const gpu_shader *shader = pipeline->kernel.shader;
+    if (device->desc->shader_folder)
+        pipeline->stamp = watch_source(device, shader->path, 0);
+    if (device->reloaded && rebuild(device, &pipeline->kernel, &pipeline->handle) == KILN_OK)
+        return KILN_OK;
+    // The next change to the sources tries again.
+    pipeline->stamp = device->reloaded ? 0 : pipeline->stamp;
+    return pipeline_build(device, shader->code, shader->size, pipeline->kernel.constants, &pipeline->handle);
+}
+
+/// Builds the pipelines whose sources have changed, and swaps them in only if all were built.
+static kiln_status rebuild_changed(gpu *device) {
+    for (gpu_pipeline *each = device->pipelines; each; each = each->next)
+        each->next_stamp = watch_source(device, each->kernel.shader->path, 0);
+    kiln_status status = gpu_finish(device);
+    for (gpu_pipeline *each = device->pipelines; each && status == KILN_OK; each = each->next)
+        if (each->next_stamp != each->stamp)
+            status = rebuild(device, &each->kernel, &each->next_handle);
+    for (gpu_pipeline *each = device->pipelines; each; each = each->next) {
+        bool swaps = status == KILN_OK && each->next_handle;
+        vkDestroyPipeline(device->handle, swaps ? each->handle : each->next_handle, NULL);
+        if (swaps) {
+            each->handle = each->next_handle;
+            each->stamp = each->next_stamp;
+        }
+        each->next_handle = VK_NULL_HANDLE;
+    }
     return status;
 }
 
@@ -125,23 +146,14 @@ static bool sources_changed(const gpu *device) {
     return false;
 }
 
-bool gpu_reload_shaders(gpu *device) {
-    if (!device->desc->shader_folder || device->recording)
-        return false;
-    bool changed = sources_changed(device);
-    if (changed) {
-        sources_forget(device);
-        device->newest_watched = NULL;
-    }
-    for (const gpu_pipeline *each = device->pipelines; each != device->newest_watched; each = each->next)
-        watch_source(device, each->kernel.shader->path);
-    device->newest_watched = device->pipelines;
-    if (!changed)
-        return false;
-    if (rebuild_from(device, device->pipelines) != KILN_OK) {
+void gpu_reload_shaders(gpu *device) {
+    if (!sources_changed(device))
+        return;
+    sources_forget(device);
+    if (rebuild_changed(device) != KILN_OK) {
         log_message(device->log, KILN_LOG_WARNING, "the shaders were not reloaded: %s", kiln_error());
-        return false;
+        return;
     }
+    device->reloaded = true;
     log_message(device->log, KILN_LOG_INFO, "reloaded the shaders");
-    return true;
 }

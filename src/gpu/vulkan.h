@@ -50,6 +50,9 @@ typedef struct gpu_frame {
 typedef struct gpu_pipeline {
     gpu_kernel kernel;
     VkPipeline handle;
+    uint64_t stamp;         ///< Of the sources in the shader folder, when it was built.
+    VkPipeline next_handle; ///< This and the next are for a reload under way.
+    uint64_t next_stamp;
     struct gpu_pipeline *next;
 } gpu_pipeline;
 
@@ -79,7 +82,7 @@ struct gpu {
     size_t cached_size;
     gpu_pipeline *pipelines;
     ARRAY(watched_file) sources;
-    const gpu_pipeline *newest_watched;
+    bool reloaded; ///< The embedded shaders are out of date.
 
     gpu_frame frames[FRAMES_IN_FLIGHT];
     gpu_frame *frame; ///< Being recorded, or else the one sent last.
@@ -105,6 +108,8 @@ void pipelines_destroy(gpu *device);
 kiln_status pipeline_build(gpu *device, const uint32_t *code, size_t size,
                            const uint32_t constants[GPU_MAX_CONSTANTS], VkPipeline *pipeline);
 kiln_status pipeline_get(gpu *device, const gpu_kernel *kernel, gpu_pipeline **pipeline);
+/// From the embedded code, or from the shader folder once that has been reloaded.
+kiln_status pipeline_first_build(gpu *device, gpu_pipeline *pipeline);
 void sources_forget(gpu *device);
 
 kiln_status frames_init(gpu *device);

@@ -63,5 +63,9 @@ kiln_status display_present(display *shown, const display_frame *frame) {
         return KILN_OK;
     swapchain_shape shape;
     TRY(swapchain_prepare(shown->chain, frame->width, frame->height, &shape));
-    return shape.width == 0 ? KILN_OK : stage_submit(shown->engine, draw(shown, frame, shape));
+    if (shape.width > 0)
+        return stage_submit(shown->engine, draw(shown, frame, shape));
+    // With no display to wait for, the host's loop would spin.
+    platform_sleep(0.01);
+    return KILN_OK;
 }

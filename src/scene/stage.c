@@ -80,8 +80,7 @@ static kiln_status update_world(kiln_engine *engine, int height, bool settle) {
     }
     TRY(clipmap_update(shown->map, engine->camera.position, levels, settle));
     clipmap_describe(shown->map, engine->camera.position, &shown->scene);
-    // The camera can be most of a block off centre.
-    shown->view_distance = ldexp(size / 2.0 - CHUNK_SIDE, levels - 1);
+    shown->view_distance = clipmap_view_distance(shown->map);
     return KILN_OK;
 }
 

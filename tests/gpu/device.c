@@ -64,6 +64,13 @@ TEST(shaders_reload_and_a_broken_one_changes_nothing) {
     assert_runs("echo '#define linear_to_srgb(color) vec3(1)' >> '%s/render/color.glsl'", folder);
     assert_int_equal(red_of_sky(shown), 255);
     assert_string_equal(shown->said, "reloaded the shaders");
+    // A kernel that is first needed after the reload.
+    assert_runs("sed -i 's/backdrop(direction)/vec3(7)/' '%s/render/shade.comp'", folder);
+    shown->engine->view.mode = KILN_VIEW_SHADED;
+    kiln_image *image = scene_render(shown, 8, 8, 1);
+    assert_true(image->linear[0] == 7);
+    kiln_image_destroy(image);
+    shown->engine->view.mode = KILN_VIEW_NORMALS;
 
     assert_runs(
         "cp '%s/shaders/render/color.glsl' '%s/render' && sed -i '2i nonsense;' '%s/render/primary.comp'",

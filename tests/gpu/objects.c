@@ -173,10 +173,29 @@ TEST(the_longest_model_is_hit_from_both_ends) {
     scene_close(shown);
 }
 
+TEST(frames_that_only_move_share_one_copy) {
+    kiln_model_component slider = {0};
+    assert_ok(kiln_model_load(corpus_path("vox/animation.vox"), &slider.model));
+    scene *shown = scene_open((kiln_engine_desc){0});
+    kiln_entity mover;
+    assert_ok(kiln_entity_spawn(shown->engine, NULL, &mover));
+    uint64_t bytes = 0;
+    for (; slider.frame < kiln_model_describe(slider.model).frames; slider.frame++) {
+        assert_ok(kiln_entity_set_model(shown->engine, mover, &slider));
+        scene_update(shown, false);
+        bytes = bytes ? bytes : kiln_engine_stats(shown->engine).voxel_bytes;
+    }
+    assert_true(slider.frame > 10 && bytes > 0);
+    assert_int_equal(kiln_engine_stats(shown->engine).voxel_bytes, bytes);
+    kiln_model_release(slider.model);
+    scene_close(shown);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(turned_and_mirrored_models_agree_with_the_walk),
         cmocka_unit_test(objects_and_the_world_hide_each_other_and_report_motion),
+        cmocka_unit_test(frames_that_only_move_share_one_copy),
         cmocka_unit_test(the_longest_model_is_hit_from_both_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

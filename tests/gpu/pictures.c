@@ -105,6 +105,53 @@ TEST(redefining_a_material_changes_what_light_passes) {
     scene_close(shown);
 }
 
+static double blue_over_red(scene *shown) {
+    kiln_image *image = scene_render(shown, 9, 9, 1);
+    double ratio = image_at(image, 4, 4)[2] / image_at(image, 4, 4)[0];
+    kiln_image_destroy(image);
+    return ratio;
+}
+
+TEST(water_shows_behind_glass_and_the_land_behind_water) {
+    scene *shown = white_floor();
+    double dry = blue_over_red(shown);
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-16, 64, -16}, {16, 65, 16}},
+                              kiln_cell_paint(KILN_GLASS, 0xFFFFFF)));
+    assert_near(blue_over_red(shown), dry, 0.1 * dry);
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-16, 0, -16}, {16, 32, 16}}, KILN_WATER));
+    assert_true(blue_over_red(shown) > 2 * dry);
+
+    shown->engine->view.levels = 4;
+    scene_look(shown, (kiln_vec3){5, 1, 0}, 0, 0);
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{40, 0, -241}, {120, 64, -240}},
+                              kiln_cell_paint(KILN_LAMP, 0xFF0000)));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{60, 0, -20}, {100, 32, -16}}, KILN_WATER));
+    assert_true(blue_over_red(shown) < 0.2);
+    scene_look(shown, (kiln_vec3){5, 1, -1.1}, 0, 0);
+    assert_true(blue_over_red(shown) < 0.2);
+    scene_close(shown);
+}
+
+TEST(glass_lets_a_hidden_sky_through_and_the_worlds_edge_melts_into_the_sky) {
+    scene *shown = white_floor();
+    scene_look(shown, (kiln_vec3){0, 3, 0}, 0, -0.3);
+    kiln_image *image = scene_render(shown, 1, 256, 1);
+    int edge = 0;
+    while (image_at(image, 0, edge)[3] == 0)
+        edge++;
+    assert_near(image_at(image, 0, edge)[1], image_at(image, 0, edge - 1)[1], 0.01);
+    kiln_image_destroy(image);
+
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-16, 64, -16}, {16, 65, 16}},
+                              kiln_cell_paint(KILN_GLASS, 0xFFFFFF)));
+    assert_ok(kiln_sky_set(shown->engine, &(kiln_sky){.hour = 10, .hidden = true}));
+    scene_look(shown, (kiln_vec3){0, 3, 0}, 0, PI / 2);
+    image = scene_render(shown, 1, 1, 1);
+    assert_near(image->linear[3], 1 - kiln_material_get(shown->engine, KILN_GLASS)->transparency, 0.05);
+    kiln_image_destroy(image);
+    scene_close(shown);
+}
+
 TEST(the_view_modes_show_normals_levels_and_the_horizon) {
     scene *shown = white_floor();
     scene_look(shown, (kiln_vec3){0, 1, 0}, 0, 0);
@@ -161,6 +208,8 @@ int main(void) {
         cmocka_unit_test(a_model_looks_the_same_thousands_of_kilometres_out),
         cmocka_unit_test(the_sun_casts_shadows_from_the_east_and_glass_casts_none),
         cmocka_unit_test(redefining_a_material_changes_what_light_passes),
+        cmocka_unit_test(water_shows_behind_glass_and_the_land_behind_water),
+        cmocka_unit_test(glass_lets_a_hidden_sky_through_and_the_worlds_edge_melts_into_the_sky),
         cmocka_unit_test(the_view_modes_show_normals_levels_and_the_horizon),
         cmocka_unit_test(no_pixel_is_nan_in_solid_under_water_or_at_any_hour),
         cmocka_unit_test(wrong_settings_are_refused),
