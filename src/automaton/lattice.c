@@ -17,7 +17,9 @@ static const gpu_kernel READ = {&shader_automaton_transfer, {false}},
 static const uint32_t FIELD_SALT = 0x564F584C, RESEED_SALT = 0x52535658;
 
 enum {
-    TRANSFER_CELLS = 1 << 22
+    TRANSFER_CELLS = 1 << 22,
+    /// In software, starting a thread costs as much as counting many words.
+    CENSUS_WORDS_A_THREAD = 16
 };
 
 static_assert(MAX_AGE == (int)KILN_MAX_AGE && sizeof(kiln_automaton_cell) == 2, "the shaders assume these");
@@ -90,9 +92,14 @@ void lattice_clear(lattice *cells) {
     gpu_clear(cells->device, &cells->buffers[0], cells->buffers[0].size);
 }
 
+uint32_t lattice_census_size(const lattice *cells) {
+    int words = cells->planes.words * cells->planes.grid * cells->planes.grid;
+    return MIN(gpu_groups(words, WORD_GROUP * CENSUS_WORDS_A_THREAD), (uint32_t)CENSUS_GROUPS);
+}
+
 kiln_status lattice_census(const lattice *cells, gpu_address counts) {
     const census_parameters pass = {cells->planes, counts};
-    return gpu_run_kernel(cells->device, &CENSUS, &pass, sizeof pass, CENSUS_GROUPS, 1);
+    return gpu_run_kernel(cells->device, &CENSUS, &pass, sizeof pass, lattice_census_size(cells), 1);
 }
 
 static size_t cells_in(const transfer_parameters *part) {

@@ -47,7 +47,10 @@ seed_parameters ball_seed(const blueprint *made_from, uint32_t rise, float radiu
 kiln_status lattice_fill(lattice *cells, seed_parameters seed);
 void lattice_clear(lattice *cells);
 
-/// Records a count of the live cells, which will be the sum of CENSUS_GROUPS words at `counts`.
+/// No more than CENSUS_GROUPS.
+uint32_t lattice_census_size(const lattice *cells);
+
+/// Records a count of the live cells, which will be the sum of lattice_census_size() words at `counts`.
 kiln_status lattice_census(const lattice *cells, gpu_address counts);
 
 /// The box must lie within the grid.

@@ -164,7 +164,7 @@ static kiln_status read_census(const kiln_automaton *automaton, size_t slot, uin
     TRY(gpu_wait(automaton->cells.device, ticket));
     const uint32_t *counts = (const uint32_t *)automaton->counts.mapped + slot * CENSUS_GROUPS;
     *live = 0;
-    for (size_t i = 0; i < CENSUS_GROUPS; i++)
+    for (uint32_t i = 0; i < lattice_census_size(&automaton->cells); i++)
         *live += counts[i];
     return KILN_OK;
 }
