@@ -19,7 +19,7 @@ enum {
 static const double FIT_SECONDS = 1, STALE_SECONDS = 0.5;
 /// How much better a rival tempo, phase or first beat must be to take over.
 static const float RIVAL_TEMPO = 1.12F, RIVAL_PHASE = 1.35F, RIVAL_BAR = 0.2F;
-static const float OLDER_BEAT = 0.9F, OLDER_EVIDENCE = 0.95F;
+static const float OLDER_BEAT = 0.9F, OLDER_BAR = 0.9F;
 /// In a break the beat runs on: it is moved only while the comb finds this mean strength.
 static const float WEAKEST_COMB = 0.8F;
 static const double NEAR_PHASE = 0.12;
@@ -35,6 +35,7 @@ struct follower {
     int step;     ///< Of the tempo; -1 until known.
     beat tracked; ///< The tracker's own view, which may move either way.
     double judged_time;
+    int judged_beats;        ///< Since the first beat of the bar was last decided.
     float bar_scores[METRE]; ///< For each number of beats by which `tracked` might be behind in the bar.
     bool changed;
     metronome ticking; ///< What callers see.
@@ -123,6 +124,23 @@ static void review_phase(follower *live) {
     live->changed = true;
 }
 
+/// Only after a whole bar has each choice had the same evidence. It also fades a bar at a time: faded beat by
+/// beat, it would favour whichever choice had its first beat last.
+static void choose_first_beat(follower *live) {
+    float scores[METRE];
+    int best = 0;
+    for (int shift = 0; shift < METRE; shift++) {
+        scores[shift] = live->bar_scores[shift] * OLDER_BAR;
+        best = scores[shift] > scores[best] ? shift : best;
+    }
+    best = scores[best] > scores[0] + RIVAL_BAR ? best : 0;
+    for (int shift = 0; shift < METRE; shift++)
+        live->bar_scores[shift] = scores[(shift + best) % METRE];
+    live->tracked.place += best;
+    live->changed |= best > 0;
+    live->judged_beats = 0;
+}
+
 /// Judges the latest beat that has been heard out, once.
 static void review_bar(follower *live) {
     double now = time_of(live, (double)live->count), period = live->tracked.period;
@@ -131,22 +149,13 @@ static void review_bar(follower *live) {
     if (judged.time < live->judged_time + period / 2 || position < 0)
         return;
     live->judged_time = judged.time;
-    float evidence[METRE], scores[METRE];
+    float evidence[METRE];
     bar_evidence(live->accents, live->count, (size_t)lround(position), (size_t)(period * live->felt.rate),
                  pulse_weights(&live->felt), evidence);
-    int best = 0;
-    for (int shift = 0; shift < METRE; shift++) {
-        scores[shift] =
-            live->bar_scores[shift] * OLDER_EVIDENCE + evidence[(beat_in_bar(judged) + shift) % METRE];
-        best = scores[shift] > scores[best] ? shift : best;
-    }
-    // Only after a whole bar has each choice had the same evidence.
-    if (beat_in_bar(judged) < METRE - 1 || scores[best] < scores[0] + RIVAL_BAR)
-        best = 0;
     for (int shift = 0; shift < METRE; shift++)
-        live->bar_scores[shift] = scores[(shift + best) % METRE];
-    live->tracked.place += best;
-    live->changed |= best > 0;
+        live->bar_scores[shift] += evidence[(beat_in_bar(judged) + shift) % METRE];
+    if (++live->judged_beats == METRE)
+        choose_first_beat(live);
 }
 
 static void remember(follower *live, const moment *heard) {

@@ -167,6 +167,26 @@ TEST(live_tracking_locks_on_and_fires_once_a_beat) {
            24);
 }
 
+TEST(live_bars_keep_four_beats_where_the_first_sounds_like_the_third) {
+    const drum_pattern even = {"even", .kick = "X...o...X...o...", .snare = "o...x...o...x...",
+                               .crash = "x.......x......."};
+    drum_track track = drums_play(&(drum_desc){&even, RATE, 40, .tempo = 132, .noise = 0.02});
+    follower *live;
+    assert_ok(follower_create(RATE, &live));
+    beat last = {0};
+    int upsets = 0;
+    for (size_t step = RATE / 10, at = step; at < track.frames; at += step) {
+        follower_hear(live, track.samples + at - step, step);
+        beat latest = follower_beat(live, (double)at / RATE);
+        upsets += at > 10 * RATE && latest.place - last.place != latest.number - last.number;
+        last = latest;
+    }
+    assert_near(last.tempo, 132, 2);
+    assert_in_range(upsets, 0, 1);
+    follower_destroy(live);
+    free(track.samples);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(drum_tracks_from_70_to_180_give_their_tempo_and_beats),
@@ -175,6 +195,7 @@ int main(void) {
         cmocka_unit_test(the_beat_runs_on_through_a_break),
         cmocka_unit_test(noise_and_a_steady_tone_have_no_tempo),
         cmocka_unit_test(live_tracking_locks_on_and_fires_once_a_beat),
+        cmocka_unit_test(live_bars_keep_four_beats_where_the_first_sounds_like_the_third),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
