@@ -27,6 +27,8 @@ typedef struct kiln_show_desc {
 
 /// Reads the presets and logs their warnings. Opens no GPU. Close the show before its engine.
 KILN_API kiln_status kiln_show_open(kiln_engine *engine, const kiln_show_desc *desc, kiln_show **show);
+
+/// The last show to close puts the sky and kiln_post back as they were before the first played.
 KILN_API void kiln_show_close(kiln_show *show);
 
 /// Moves on by a frame that is `seconds` long; give the first 0. It hides the sky, and sets the exposure,

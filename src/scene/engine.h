@@ -28,6 +28,11 @@ struct kiln_engine {
     kiln_sky sky;
     kiln_view view;
     kiln_post post;
+    struct {
+        int playing;
+        kiln_post post_before; ///< As the first of them found it.
+        bool sky_was_hidden;
+    } shows;
     stage *stage; ///< All that lives on the GPU; NULL until a picture is wanted.
 };
 

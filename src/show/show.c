@@ -95,9 +95,32 @@ static void forget_overrides(kiln_show *show, const char *name) {
     show->overrides.count = kept;
 }
 
+static kiln_status hide_sky(kiln_engine *engine, bool hidden) {
+    kiln_sky sky = kiln_sky_get(engine);
+    sky.hidden = hidden;
+    return kiln_sky_set(engine, &sky);
+}
+
+static void take_picture_over(kiln_engine *engine) {
+    if (engine->shows.playing++ > 0)
+        return;
+    engine->shows.post_before = engine->post;
+    engine->shows.sky_was_hidden = engine->sky.hidden;
+}
+
+static void give_picture_back(kiln_engine *engine) {
+    if (--engine->shows.playing > 0)
+        return;
+    engine->shows.post_before.limit_flashes = engine->post.limit_flashes;
+    kiln_post_set(engine, &engine->shows.post_before);
+    hide_sky(engine, engine->shows.sky_was_hidden);
+}
+
 void kiln_show_close(kiln_show *show) {
     if (!show)
         return;
+    if (show->started)
+        give_picture_back(show->engine);
     playlist_destroy(&show->list);
     forget_overrides(show, NULL);
     free(show->overrides.items);
@@ -427,6 +450,9 @@ kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, doubl
     if (show->desc.live)
         watch_files(show);
     follow_bars(show, signals);
+    if (!show->started)
+        take_picture_over(show->engine);
+    show->started = true;
     TRY(start_current(show));
     crossfade(show, seconds);
     TRY(stop_faded_tracks(show));
@@ -436,9 +462,6 @@ kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, doubl
         drop_unwanted(show);
     if (!show->fading && !show->prepared)
         prepare_others(show);
-    show->started = true;
     show->cut = show->restart_due = false;
-    kiln_sky sky = kiln_sky_get(show->engine);
-    sky.hidden = true;
-    return kiln_sky_set(show->engine, &sky);
+    return hide_sky(show->engine, true);
 }

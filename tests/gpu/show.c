@@ -83,7 +83,16 @@ TEST(a_crossfade_keeps_the_sum_of_the_light_even_if_interrupted) {
     run(show, 1);
     assert_false(kiln_show_describe(show).fading);
     assert_near(light().x + light().y, 0, 0);
+    kiln_show_set_blackout(show, true);
+    run(show, 1);
+    kiln_show *successor = open_show((kiln_show_desc){.path = scratch_path("set")});
     kiln_show_close(show);
+    assert_true(kiln_sky_get(engine).hidden);
+    kiln_show_close(successor);
+    assert_true(kiln_post_get(engine).fade == 0 && !kiln_sky_get(engine).hidden);
+    kiln_sky sky = kiln_sky_get(engine);
+    sky.hidden = true;
+    assert_ok(kiln_sky_set(engine, &sky));
     assert_near(light().z, 0, 0);
 }
 
