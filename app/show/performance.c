@@ -1,7 +1,6 @@
 #include "app/show/performance.h"
 
 #include "app/file_kinds.h"
-#include "kiln/post.h"
 
 #include <math.h>
 
@@ -40,7 +39,8 @@ static bool open_presets(performance *live, const char *path) {
                                    : attended                     ? 0
                                                                   : USUAL_BARS,
                            .live = host->interactive,
-                           .tier = host->interactive ? (kiln_tier)set->tier : KILN_TIER_NONE};
+                           .tier = host->interactive ? (kiln_tier)set->tier : KILN_TIER_NONE,
+                           .allow_flashes = !set->limit_flashes};
     kiln_status status = kiln_show_open(host->engine, &desc, &live->show);
     host->misused = status == KILN_ERROR_ARGUMENT;
     if (status == KILN_ERROR_IO && path && path_is_folder(path))
@@ -65,9 +65,6 @@ static bool open_performance(client *host, void *state, const char *path) {
         host->misused = true;
         return REFUSE("%s and --audio %s are both sounds; give one of them", path, song);
     }
-    kiln_post post = kiln_post_get(host->engine);
-    post.limit_flashes = host->settings.limit_flashes;
-    CHECK(kiln_post_set(host->engine, &post));
     return open_presets(live, is_song(path) ? NULL : path) && open_music(live, is_song(path) ? path : song) &&
            open_osc(live);
 }

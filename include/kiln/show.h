@@ -23,6 +23,7 @@ typedef struct kiln_show_desc {
     /// removed, and plays on past one that is broken or too large for the GPU.
     bool live;
     kiln_tier tier;
+    bool allow_flashes; ///< Turns off the flash limiter, which acts only in a window.
 } kiln_show_desc;
 
 /// Reads the presets and logs their warnings. Opens no GPU. Close the show before its engine.
@@ -32,8 +33,8 @@ KILN_API kiln_status kiln_show_open(kiln_engine *engine, const kiln_show_desc *d
 KILN_API void kiln_show_close(kiln_show *show);
 
 /// Moves on by a frame that is `seconds` long; give the first 0. It hides the sky, and sets the exposure,
-/// tone map, bloom, edge smoothing and fade of kiln_post. The first call builds the automata, so make it
-/// after opening the window that `tier` is meant for.
+/// tone map, bloom, edge smoothing, flash limiter and fade of kiln_post. The first call builds the automata,
+/// so make it after opening the window that `tier` is meant for.
 KILN_API kiln_status kiln_show_update(kiln_show *show, const kiln_signals *signals, double seconds);
 
 /// Fades to a preset, which starts from its seed. The list wraps both ways. One that is broken gives way to

@@ -23,6 +23,7 @@ static int new_show(lua_State *lua) {
                                    FIELD("bars", INT, show_options, desc.bars),
                                    FIELD("live", BOOL, show_options, desc.live),
                                    CHOICE("tier", tier_choices, show_options, desc.tier),
+                                   FIELD("allowFlashes", BOOL, show_options, desc.allow_flashes),
                                    {0}};
     show_options options = {0};
     read_fields(lua, 1, "the show", fields, &options);

@@ -730,6 +730,7 @@ function Preset:destroy() end
 ---@field bars? integer Moves to the next preset every so many bars.
 ---@field live? boolean Builds presets ahead, and reloads their files when they are saved.
 ---@field tier? "none"|"auto"|"floor"|"rich"|"high"|"ultra"
+---@field allowFlashes? boolean Turns off the limiter that keeps a window to three flashes a second.
 
 ---Plays presets over the whole picture for as long as the script holds it.
 ---@class Show

@@ -111,7 +111,6 @@ static void take_picture_over(kiln_engine *engine) {
 static void give_picture_back(kiln_engine *engine) {
     if (--engine->shows.playing > 0)
         return;
-    engine->shows.post_before.limit_flashes = engine->post.limit_flashes;
     kiln_post_set(engine, &engine->shows.post_before);
     hide_sky(engine, engine->shows.sky_was_hidden);
 }
@@ -441,6 +440,7 @@ static kiln_status set_post(kiln_show *show, double seconds) {
     post.fade = show->darkness = CLAMP(show->darkness + (show->blackout ? step : -step), 0, 1);
     post.tone_map = KILN_TONE_KEEP_HUE;
     post.smooth_edges = true;
+    post.limit_flashes = !show->desc.allow_flashes;
     return kiln_post_set(show->engine, &post);
 }
 

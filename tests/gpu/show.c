@@ -87,7 +87,7 @@ TEST(a_crossfade_keeps_the_sum_of_the_light_even_if_interrupted) {
     run(show, 1);
     kiln_show *successor = open_show((kiln_show_desc){.path = scratch_path("set")});
     kiln_show_close(show);
-    assert_true(kiln_sky_get(engine).hidden);
+    assert_true(kiln_sky_get(engine).hidden && kiln_post_get(engine).limit_flashes);
     kiln_show_close(successor);
     assert_true(kiln_post_get(engine).fade == 0 && !kiln_sky_get(engine).hidden);
     kiln_sky sky = kiln_sky_get(engine);
