@@ -2,9 +2,11 @@
 #include "world/query.h"
 #include "world/sites.h"
 
-/// Chunks that a ray crosses one by one in the sky before it is worth settling the coarser levels.
 enum {
-    SKY_PATIENCE = 64
+    /// Chunks that a ray crosses one by one in the sky before it is worth settling the coarser levels.
+    SKY_PATIENCE = 64,
+    /// In cells. A ray no longer than this meets too few chunks for districts to pay.
+    SHORT_RAY = 4 * CHUNK_SIDE
 };
 
 /// A ray, mirrored so that it never goes down an axis. Distances are in cells.
@@ -138,14 +140,15 @@ static inline bool is_within(const stepper *steps, const int32_t end[3]) {
 static inline bool walk_brick(ray *walk, const site *here, const bool blocks[256]) {
     int place = index_in_block(block_of(ray_cell(walk), BRICK_SHIFT));
     brick_slot edited = chunk_slot(here->edits->cells, place), under = chunk_slot(here->terrain, place);
-    int32_t end[3];
-    cube_planes(walk, BRICK_SIDE, end);
+    uint64_t filled[BRICK_SIDE];
+    for (int z = 0; z < BRICK_SIDE; z++)
+        filled[z] = slot_filled_layer(edited, z) | slot_filled_layer(under, z);
     stepper steps = start_stepper(walk, 1);
+    int mirrored = stepper_index(&steps, 0);
     bool blocked = false;
     do {
-        int index = stepper_index(&steps, 0) ^ walk->index_flip;
-        if ((slot_filled_layer(edited, index >> 6) | slot_filled_layer(under, index >> 6)) >> (index & 63) &
-            1) {
+        int index = mirrored ^ walk->index_flip;
+        if (filled[index >> 6] >> (index & 63) & 1) {
             kiln_cell cell = slot_get(edited, index);
             blocked = blocks[kiln_cell_material(cell == CELL_KEEP ? slot_get(under, index) : cell)];
             if (blocked)
@@ -153,7 +156,8 @@ static inline bool walk_brick(ray *walk, const site *here, const bool blocks[256
         }
         walk->distance = exit_distance(&steps);
         walk->axis = step(walk, &steps, 1);
-    } while (is_within(&steps, end));
+        mirrored += 1 << BRICK_SHIFT * walk->axis;
+    } while (mirrored >> BRICK_SHIFT * walk->axis & (BRICK_SIDE - 1));
     for (int a = 0; a < 3; a++)
         walk->cell[a] = steps.planes[a] - 1;
     return blocked && walk->distance <= walk->limit;
@@ -297,16 +301,17 @@ kiln_status world_raycast(world *cells, kiln_vec3 origin, kiln_vec3 direction, d
     ray walk = start_ray(origin, direction, max_distance);
     double left_sky = 0, reach = terrain_reach(cells, direction);
     int patience = SKY_PATIENCE;
+    bool is_long = walk.limit > SHORT_RAY;
     *hit = (kiln_hit){0};
     while (walk.distance <= walk.limit && walk.distance - left_sky <= reach) {
         kiln_ivec3 chunk_at = block_of(ray_cell(&walk), CHUNK_SHIFT);
         bool in_sky = chunk_at.y >= cells->sky, skipped = false;
         if (in_sky)
             TRY(skip_sky(&walk, cells, &patience, &skipped));
-        if (!skipped && !cross_district(&walk, cells, chunk_at)) {
+        if (!skipped && !(is_long && cross_district(&walk, cells, chunk_at))) {
             site *here;
             TRY(site_at(cells, chunk_at, &here));
-            if (here->edits == &here->stored)
+            if (is_long && here->edits == &here->stored)
                 district_learn(cells, chunk_at, CHUNK_SIDE - site_outline(cells, here)->top);
             if (walk_chunk(&walk, cells, here)) {
                 *hit = describe_hit(&walk, here, origin, direction);
