@@ -4,13 +4,24 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool folder_exists(const char *path) {
     struct stat about;
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+bool folder_around_is_read_only(const char *path) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return faccessat(AT_FDCWD, dirname(copy), W_OK, AT_EACCESS) != 0 && (errno == EACCES || errno == EROFS);
 }
 
 kiln_status folder_list(const char *path, folder_entry_fn *each, void *user) {

@@ -6,6 +6,9 @@
 
 bool folder_exists(const char *path);
 
+/// Whether the folder that holds `path` is there, and yet no file may be made in it.
+bool folder_around_is_read_only(const char *path);
+
 typedef kiln_status folder_entry_fn(void *user, const char *name);
 
 /// Names what a folder holds, but for hidden entries, until `each` fails. The order is by bytes, with runs of

@@ -1,5 +1,8 @@
 #include "journal/database.h"
 
+#include "base/platform.h"
+#include "base/platform_folder.h"
+
 #include <string.h>
 #include <zlib.h>
 
@@ -52,20 +55,40 @@ kiln_status database_check(const database *db, int result) {
     }
 }
 
-kiln_status database_open(database *db, const char *path, bool create) {
-    // A bare name could be taken for a URI or ":memory:".
-    char *plain = sqlite3_mprintf("%s%s", path && path[0] != '/' ? "./" : "", path ? path : "");
-    if (!plain)
+/// Takes over `name`, which is NULL if memory ran out.
+static kiln_status open_named(database *db, char *name, int flags) {
+    if (!name)
         return FAIL_MEMORY();
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_FULLMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
-    int result = sqlite3_open_v2(plain, &db->handle, flags, NULL);
-    sqlite3_free(plain);
+    int result = sqlite3_open_v2(name, &db->handle, flags | SQLITE_OPEN_FULLMUTEX, NULL);
+    sqlite3_free(name);
     TRY(database_check(db, result));
     // A save from a stranger runs no code of its own.
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     return database_check(db, sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS));
+}
+
+kiln_status database_open(database *db, const char *path, bool create) {
+    // A bare name could be taken for a URI or ":memory:".
+    char *plain = sqlite3_mprintf("%s%s", path && path[0] != '/' ? "./" : "", path ? path : "");
+    return open_named(db, plain, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0));
+}
+
+kiln_status database_open_to_read(database *db, const char *path) {
+    TRY(database_open(db, path, false));
+    const char *full_path = sqlite3_db_filename(db->handle, "main");
+    if (!folder_around_is_read_only(full_path) || file_stamp(sqlite3_filename_wal(full_path)) != 0 ||
+        file_stamp(sqlite3_filename_journal(full_path)) != 0)
+        return KILN_OK;
+    // A copy that was taken of an open save asks for a log beside it, and none can be made here.
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(uri, "file:");
+    for (const char *letter = full_path; *letter; letter++)
+        sqlite3_str_appendf(uri, "%%%02X", (uint8_t)*letter);
+    sqlite3_str_appendall(uri, "?immutable=1");
+    database_close(db);
+    return open_named(db, sqlite3_str_finish(uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
 }
 
 void database_close(database *db) {

@@ -19,6 +19,9 @@ typedef struct database {
 /// NULL `path` makes a temporary file. The caller closes the connection, even on failure.
 kiln_status database_open(database *db, const char *path, bool create);
 
+/// The same for a file that is there, which can then be read even in a read-only folder.
+kiln_status database_open_to_read(database *db, const char *path);
+
 /// Finalises its statements too.
 void database_close(database *db);
 

@@ -1,5 +1,6 @@
 #include "journal/store.h"
 
+#include "base/platform_folder.h"
 #include "journal/manifest.h"
 
 #include <stdio.h>
@@ -63,6 +64,8 @@ struct store {
 
 static kiln_status open_save(store *file, const char *path, survey *found) {
     bool existed = file_stamp(path) != 0;
+    if (!existed && folder_around_is_read_only(path))
+        return FAIL(KILN_ERROR_IO, "%s: its folder is read-only; choose one that may be written", path);
     TRY(database_open(&file->writer, path, true));
     if (sqlite3_db_readonly(file->writer.handle, "main"))
         return database_check(&file->writer, SQLITE_READONLY);

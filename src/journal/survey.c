@@ -89,7 +89,7 @@ kiln_status survey_save(const database *db, survey *found) {
 }
 
 kiln_status survey_existing(database *db, const char *path, survey *found) {
-    TRY(database_open(db, path, false));
+    TRY(database_open_to_read(db, path));
     TRY(database_run(db, "PRAGMA query_only = ON; BEGIN"));
     TRY(survey_save(db, found));
     return found->blank ? database_foreign(db) : KILN_OK;

@@ -212,7 +212,11 @@ TEST(with_nowhere_to_spill_edits_are_refused_and_none_is_lost) {
 TEST(a_read_only_folder_or_file_can_be_read_but_not_opened_to_write) {
     const char *folder = scratch_path("locked");
     assert_int_equal(mkdir(folder, 0777), 0);
-    const char *path = make_save("locked/slot.kiln");
+    const char *path = make_save("locked/slot.kiln"), *backup = make_save("locked/50% done?#.kiln");
+    sqlite3 *as_if_open;
+    assert_int_equal(sqlite3_open(backup, &as_if_open), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(as_if_open, "PRAGMA journal_mode = WAL", NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(as_if_open);
     assert_int_equal(chmod(scratch_path(""), 0711) | chmod(folder, 0555) | chmod(path, 0666), 0);
     // Permissions do not bind root.
     uid_t user = geteuid(), nobody = 65534;
@@ -220,9 +224,13 @@ TEST(a_read_only_folder_or_file_can_be_read_but_not_opened_to_write) {
     kiln_engine *engine = test_engine();
     kiln_world *world;
     assert_refused(path, KILN_ERROR_IO, "cannot write in its folder");
-    assert_fails(try_open(engine, scratch_path("locked/new.kiln"), &world), KILN_ERROR_IO, "may be written");
-    assert_ok(kiln_world_open(engine, &(kiln_world_desc){.save = path, .read_only = true}, &world));
-    assert_int_equal(read_generation(world), 1);
+    assert_fails(try_open(engine, scratch_path("locked/new.kiln"), &world), KILN_ERROR_IO,
+                 "folder is read-only");
+    for (int i = 0; i < 2; i++) {
+        assert_ok(kiln_world_open(engine, &(kiln_world_desc){.save = i ? backup : path, .read_only = true},
+                                  &world));
+        assert_int_equal(read_generation(world), 1);
+    }
     assert_int_equal(
         seteuid(user) | chmod(folder, 0777) | chmod(path, 0444) | seteuid(user == 0 ? nobody : user), 0);
     assert_refused(path, KILN_ERROR_IO, "read-only");
