@@ -45,6 +45,9 @@ static const char *describe_value(lua_State *lua, int index) {
         return lua_rawlen(lua, index) < 80 ? lua_pushfstring(lua, "\"%s\"", lua_tostring(lua, index))
                                            : "a long string";
     case LUA_TTABLE:
+        lua_pushnil(lua);
+        if (lua_rawlen(lua, index) == 0 && lua_next(lua, index) && lua_type(lua, -2) == LUA_TSTRING)
+            return lua_pushfstring(lua, "a table with names such as '%s ='", lua_tostring(lua, -2));
         return lua_pushfstring(lua, "a table of length %I", (lua_Integer)lua_rawlen(lua, index));
     default:
         return lua_pushfstring(lua, "a %s",

@@ -35,6 +35,9 @@ typedef struct kiln_character_input {
 
 KILN_API kiln_character kiln_character_default(kiln_vec3 feet);
 
+/// Fails as a step would for a field that is out of range.
+KILN_API kiln_status kiln_character_check(const kiln_character *character);
+
 /// Advances by `seconds`, of which 10 count at most. Speeds are held to 400 m/s on each axis, and nothing is
 /// passed through at any of them. A character that starts inside something moves to free space nearby, or
 /// else rises. `input` may be NULL. A failure leaves the character as it was.

@@ -34,6 +34,7 @@ static kiln_character *check_character(lua_State *lua) {
 static void apply_options(lua_State *lua, int index, kiln_character *body) {
     kiln_character changed = *body;
     read_fields(lua, index, "the character", settable_fields, &changed);
+    check_status(lua, kiln_character_check(&changed));
     // A character that is thrown upwards must not be held to the ground.
     changed.on_ground &= changed.velocity.y <= 0;
     *body = changed;

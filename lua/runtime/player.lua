@@ -3,6 +3,7 @@ local native = ...
 local ledger = native.include("ledger")
 local expect, fail = native.expect, native.fail
 local ipairs, pairs, setmetatable, format = ipairs, pairs, setmetatable, string.format
+local error, pcall, gsub = error, pcall, string.gsub
 local cos, sin, max, min, sqrt = math.cos, math.sin, math.max, math.min, math.sqrt
 local camera, input, window, new_character = kiln.camera, kiln.input, kiln.window, kiln.character
 
@@ -27,6 +28,7 @@ local OWN = {
     yaw = "number", pitch = "number", speed = "number", runSpeed = "number",
     flying = "boolean", frozen = "boolean",
 }
+local OWN_NAMES = "world, yaw, pitch, speed, runSpeed, flying, frozen, "
 -- Where the player is, which a save and a reload both keep.
 local POSE = { position = true, velocity = true, yaw = true, pitch = true, flying = true }
 
@@ -55,7 +57,10 @@ local function apply(target, options, skipped)
             rest[name] = value
         end
     end
-    target.body:set(rest)
+    local accepted, problem = pcall(target.body.set, target.body, rest)
+    if not accepted then
+        error((gsub(problem, "for the character; use ", "for the player; use " .. OWN_NAMES, 1)), 0)
+    end
     for name, value in pairs(own) do
         if not skipped[name] then
             target[name] = value

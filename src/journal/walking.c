@@ -29,6 +29,10 @@ kiln_status check_character(const kiln_character *body, kiln_character_input inp
     return check_point("the character's position", body->feet);
 }
 
+kiln_status kiln_character_check(const kiln_character *character) {
+    return check_character(character, (kiln_character_input){0}, 0);
+}
+
 kiln_status kiln_character_step(kiln_world *self, kiln_character *character,
                                 const kiln_character_input *input, double seconds) {
     kiln_character_input wanted = input ? *input : (kiln_character_input){0};
