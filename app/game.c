@@ -120,6 +120,11 @@ static bool draw_game_hud(client *host, void *state) {
     return !error || draw_error(host, error);
 }
 
+static kiln_status save_game(client *host, void *state) {
+    (void)host;
+    return script_save(((game *)state)->running);
+}
+
 static bool close_game(client *host, void *state) {
     game *self = state;
     host->exit_status = self->running ? script_close(self->running) : 0;
@@ -131,6 +136,7 @@ const mode game_mode = {.state_size = sizeof(game),
                         .open = open_game,
                         .update = update_game,
                         .hud = draw_game_hud,
+                        .save = save_game,
                         .close = close_game};
 
 bool describe_game(const char *path, cJSON *facts) {

@@ -39,6 +39,9 @@ script *script_open(const script_desc *desc);
 /// Runs the top level and `kiln.load`, up to their first wait. Call it once, before the first update.
 void script_start(script *self, kiln_window_state screen);
 
+/// Saves every open world, and fails if any of them could not be.
+kiln_status script_save(script *self);
+
 /// Calls `kiln.quit`, and saves and closes the script's worlds. Returns the exit status.
 int script_close(script *self);
 

@@ -45,6 +45,15 @@ void worlds_autosave(script *self, double seconds) {
             script_report(self, "%s", kiln_error());
 }
 
+kiln_status script_save(script *self) {
+    kiln_status worst = KILN_OK;
+    for (world_object *world = self->worlds; world; world = world->older) {
+        kiln_status status = kiln_world_save(world->base.handle);
+        worst = status != KILN_OK ? status : worst;
+    }
+    return worst;
+}
+
 static int save(lua_State *lua) {
     check_status(lua, kiln_world_save(check_world(lua, 1)));
     return 0;

@@ -37,11 +37,15 @@ static bool is_filled(int channel) {
     return shows(channel, 2, HEIGHT - 2);
 }
 
+static pid_t start_game(void) {
+    assert_runs("xdotool mousemove %d %d", DESKTOP_WIDTH / 2, DESKTOP_HEIGHT / 2);
+    return start_process("exec kiln game.lua --size 320x180 --set level_size=256 --set levels=1 "
+                         "--set mode=normals --set scale=0.25 2>game.log");
+}
+
 TEST(a_game_reloads_shows_errors_and_can_be_closed_in_a_loop) {
     write_text("game.lua", GAME("{ 0, 1, 0 }"));
-    assert_runs("xdotool mousemove %d %d", DESKTOP_WIDTH / 2, DESKTOP_HEIGHT / 2);
-    pid_t game = start_process("exec kiln game.lua --size 320x180 --set level_size=256 --set levels=1 "
-                               "--set mode=normals --set scale=0.25 2>game.log");
+    pid_t game = start_game();
     WAIT_UNTIL(is_filled(GREEN));
     assert_runs("xdotool search --name Kiln windowfocus --sync key e");
     WAIT_UNTIL(file_holds("game.log", "dug"));
@@ -70,8 +74,26 @@ TEST(a_game_reloads_shows_errors_and_can_be_closed_in_a_loop) {
     assert_true(info.data_keys == 1 && info.has_player);
 }
 
+TEST(a_game_that_cannot_save_stays_open_once) {
+    write_text("game.lua", GAME("{ 0, 0, 1 }") "world:setData('kept', 1)");
+    assert_runs("rm -f slot.kiln");
+    pid_t game = start_game();
+    WAIT_UNTIL(is_filled(BLUE));
+    assert_runs("mv slot.kiln away.kiln && xdotool search --name Kiln windowfocus --sync key e");
+    WAIT_UNTIL(file_holds("game.log", "dug"));
+    assert_runs("xdotool key alt+q");
+    WAIT_UNTIL(file_holds("game.log", "staying open"));
+    assert_runs("mv away.kiln slot.kiln && xdotool key alt+q");
+    finish_process(game, 0);
+    write_text("check.lua", "local world = kiln.world{ save = 'slot.kiln' }\n"
+                            "assert(world:get(0, 0, 0) == 'air' and world:getData('kept'))");
+    assert_runs("kiln run check.lua");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_game_reloads_shows_errors_and_can_be_closed_in_a_loop)};
+        cmocka_unit_test(a_game_reloads_shows_errors_and_can_be_closed_in_a_loop),
+        cmocka_unit_test(a_game_that_cannot_save_stays_open_once),
+    };
     return cmocka_run_group_tests(tests, start_desktop, stop_desktop);
 }
