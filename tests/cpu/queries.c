@@ -61,7 +61,7 @@ static void assert_rays_match_walk(kiln_engine *engine, kiln_world *world, kiln_
         kiln_vec3 direction = random_vec3(&random, 2.4, i % 2);
         if (vec3_dot(direction, direction) == 0)
             continue;
-        double limit = random_real(&random, 0, 14);
+        double limit = i % 7 < 2 ? random_real(&random, 16, 20) : random_real(&random, 0, 14);
         kiln_hit hit = cast(world, origin, direction, limit),
                  expected = walk(engine, world, origin, direction, limit);
         assert_int_equal(hit.found, expected.found);
