@@ -30,7 +30,7 @@ typedef struct kiln_window_desc {
     void *sdl_window;
 } kiln_window_desc;
 
-/// Whether there is a desktop to open a window on.
+/// Whether there is a desktop to open a window on. If so, the process stays connected to it.
 KILN_API bool kiln_window_available(void);
 
 typedef struct kiln_display_info {

@@ -62,15 +62,18 @@ static kiln_status start_video(void) {
                 "there is no display to open a window on; check DISPLAY or WAYLAND_DISPLAY");
 }
 
+/// The connection is kept, since an X server that loses its last client resets and refuses the next one.
 bool kiln_window_available(void) {
+    bool was_started = SDL_WasInit(SDL_INIT_VIDEO);
     if (start_video() != KILN_OK)
         return false;
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    if (was_started)
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
     return true;
 }
 
 size_t kiln_display_list(kiln_display_info *displays, size_t capacity) {
-    if (start_video() != KILN_OK)
+    if (!kiln_window_available())
         return 0;
     size_t count = 0;
     for (SDL_DisplayMode mode; count < capacity && SDL_GetDesktopDisplayMode((int)count, &mode) == 0;
@@ -80,7 +83,6 @@ size_t kiln_display_list(kiln_display_info *displays, size_t capacity) {
             (kiln_display_info){.width = mode.w, .height = mode.h, .refresh_rate = mode.refresh_rate};
         SDL_strlcpy(displays[count].name, name ? name : "", sizeof displays[count].name);
     }
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
     return count;
 }
 

@@ -90,10 +90,18 @@ TEST(a_game_that_cannot_save_stays_open_once) {
     assert_runs("kiln run check.lua");
 }
 
+TEST(a_game_opens_on_a_server_that_ends_with_its_last_client) {
+    write_text("brief.lua", "io.write(#kiln.window:displays(), ' display') kiln.exit()");
+    // The status of xvfb-run itself depends on whether the server has gone by the time it tidies up.
+    shell("xvfb-run -a -s -terminate sh -c 'kiln brief.lua --size 64x64 && echo , well' >brief.log");
+    assert_true(file_holds("brief.log", "1 display, well"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_game_reloads_shows_errors_and_can_be_closed_in_a_loop),
         cmocka_unit_test(a_game_that_cannot_save_stays_open_once),
+        cmocka_unit_test(a_game_opens_on_a_server_that_ends_with_its_last_client),
     };
     return cmocka_run_group_tests(tests, start_desktop, stop_desktop);
 }
