@@ -5,10 +5,11 @@
 
 #include <stdlib.h>
 
-/// Bytes to upload in a frame: few while the view is whole, more while the camera waits for detail.
+/// Bytes to upload in a frame: few while the view is whole, more while the camera waits for detail. Both fit
+/// the staging memory that a frame keeps.
 enum {
     STEADY_UPLOAD = 1 << 20,
-    URGENT_UPLOAD = 8 << 20
+    URGENT_UPLOAD = 3 << 20
 };
 
 struct clipmap {
