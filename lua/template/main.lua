@@ -97,15 +97,16 @@ local function update_slime(slime, feet, dt)
         slime.rest = 0.8 + math.random() * 0.5
         assets.hop:play{ position = body.position, pitch = 0.8 + math.random() * 0.4 }
     end
-    local pace = (body.onGround and 0.3 or 1) * SLIME_SPEED / distance
+    local pace = (body.onGround and 0.3 or 1) * SLIME_SPEED / distance * (game.hurt > 0 and -1 or 1)
     local position = slime.body:step(world, dt, { velocity = { x * pace, 0, z * pace }, jump = hop })
     local stretch = 1 + math.min(math.abs(body.velocity[2]), 8) * 0.04
     slime.look:set{ position = position, rotation = { math.atan(-x, -z), 0, 0 } }
     slime.look:set{ scale = { 1 / stretch, stretch, 1 } }
-    if distance < 1 and game.hurt == 0 then
+    if distance < 1.3 and game.hurt == 0 then
         game.streak, game.hurt = 0, 1.5
         assets.ouch:play()
         shove(player, body.position, 9, 2)
+        shove(slime.body, feet, 6, 2)
     end
 end
 

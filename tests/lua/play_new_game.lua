@@ -39,3 +39,16 @@ assert(game.score > 0 and world:getData("best") == game.score and world:hash() ~
 kiln.input.feed("Return", 1)
 kiln.wait(0.2)
 assert(game.left > 59 and #entity.all("slime") == 1 and #entity.all("gem") == 5)
+
+-- A player who stands still is not left looking at the inside of a slime.
+for _, key in ipairs{ "W", "Space", "Mouse Left" } do
+    kiln.input.feed(key, 0)
+end
+local blinded = 0
+for _ = 1, 600 do
+    kiln.wait()
+    local eye = player:eye()
+    local inside = game.slimes[1].look:overlaps(eye, { eye[1] + 0.1, eye[2] + 0.1, eye[3] + 0.1 })
+    blinded = blinded + (inside and 1 or 0)
+end
+assert(blinded < 15, blinded .. " frames inside a slime")
