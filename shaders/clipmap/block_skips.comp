@@ -72,6 +72,8 @@ void main() {
     if (all(greaterThan(corner, ivec3(0)))) {
         ivec3 block = unmirror(corner - 1);
         entry = Words(pass.heap).at[pass.grid.blocks + block.x + size.x * (block.y + size.y * block.z)];
+        if (entry == 0 && pass.keeps_boxes != 0)
+            return;
         if (entry == 0)
             corner -= grow_box(corner - 1) - 1;
     }

@@ -113,8 +113,9 @@ STRUCT(gpu_scene) {
 STRUCT(skip_parameters) {
     gpu_address heap;
     gpu_grid grid;
-    uint32_t rows; ///< 64 bits for each row of blocks along x, set where a block is not empty.
-    uint32_t list; ///< The blocks whose bricks need new boxes, as x | y << 8 | z << 16.
+    uint32_t rows;        ///< 64 bits for each row of blocks along x, set where a block is not empty.
+    uint32_t list;        ///< The blocks whose bricks need new boxes, as x | y << 8 | z << 16.
+    uint32_t keeps_boxes; ///< The same blocks are empty as before.
 };
 
 #endif

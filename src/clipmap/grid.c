@@ -33,7 +33,7 @@ static int padded_count(const block_grid *blocks) {
 }
 
 kiln_status grid_init(block_grid *blocks, heap *voxels, kiln_ivec3 size) {
-    *blocks = (block_grid){.voxels = voxels, .size = size, .changed = true};
+    *blocks = (block_grid){.voxels = voxels, .size = size, .changed = true, .outline_changed = true};
     blocks->blocks = calloc(grid_count(blocks), sizeof *blocks->blocks);
     blocks->changes = calloc(grid_count(blocks), 2);
     blocks->tables = malloc(table_words(blocks) * sizeof *blocks->tables);
@@ -69,6 +69,7 @@ size_t grid_slot(const block_grid *blocks, kiln_ivec3 position) {
 
 void grid_revise(block_grid *blocks, size_t slot, stored_block stored) {
     blocks->changes[slot] |= stored.shape == blocks->blocks[slot].shape ? REPLACED : REPLACED | RESHAPED;
+    blocks->outline_changed |= (stored.entries == 0) != (blocks->blocks[slot].entries == 0);
     heap_drop(blocks->voxels, &blocks->blocks[slot]);
     blocks->blocks[slot] = stored;
     blocks->changed = true;
@@ -77,6 +78,7 @@ void grid_revise(block_grid *blocks, size_t slot, stored_block stored) {
 void grid_replace(block_grid *blocks, size_t slot, stored_block stored) {
     grid_revise(blocks, slot, stored);
     blocks->changes[slot] |= RESHAPED;
+    blocks->outline_changed = true;
 }
 
 gpu_bounds grid_bounds(kiln_box walked) {
@@ -147,12 +149,14 @@ kiln_status grid_flush(block_grid *blocks) {
     unwrap(blocks, flags);
     uint32_t listed = list_touched(blocks->size, flags, blocks->tables + list_start);
     memset(blocks->changes, 0, count);
-    blocks->changed = false;
+    bool keeps_boxes = !blocks->outline_changed;
+    blocks->changed = blocks->outline_changed = false;
     heap_write(blocks->voxels, blocks->space.start, blocks->tables, list_start + listed);
 
     skip_parameters pass = {.heap = blocks->voxels->buffer.address,
                             .grid = grid_describe(blocks, (kiln_box){.min.x = 0}),
-                            .rows = blocks->space.start};
+                            .rows = blocks->space.start,
+                            .keeps_boxes = keeps_boxes};
     TRY(gpu_run(device, &shader_block_skips, &pass, sizeof pass,
                 gpu_groups(padded_count(blocks), SKIP_GROUP_SIZE), 8));
     for (uint32_t done = 0; done < listed; done += MAX_GROUPS) {

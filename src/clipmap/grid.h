@@ -15,6 +15,7 @@ typedef struct block_grid {
     uint32_t *tables;
     range space;
     bool changed;
+    bool outline_changed; ///< Other blocks are empty than at the last flush.
 } block_grid;
 
 /// Starts as air. A grid that is all zero may be destroyed too.

@@ -128,7 +128,7 @@ kiln_status gpu_read(gpu *device, const gpu_buffer *source, void *bytes, size_t 
     TRY(gpu_buffer_create(device, size, GPU_MEMORY_READBACK, "reading back", &landing));
     gpu_copy(device, source, &landing, size);
     kiln_status status = gpu_finish(device);
-    if (status == KILN_OK)
+    if (status == KILN_OK && landing.mapped)
         memcpy(bytes, landing.mapped, size);
     gpu_buffer_destroy(device, &landing);
     return status;

@@ -22,17 +22,14 @@ static kiln_status read_source(gpu *device, const char *name, const char **path,
     char *joined;
     if (asprintf(&joined, "%s/%s", device->desc->shader_folder, name) < 0)
         return FAIL_MEMORY();
-    for (size_t i = 0; joined && i < device->sources.count; i++) {
-        if (strcmp(device->sources.items[i].path, joined) == 0) {
-            *path = device->sources.items[i].path;
-            free(joined);
-            joined = NULL;
-        }
-    }
-    if (joined) {
+    watched_file *known = device->sources.items, *end = known + device->sources.count;
+    while (known < end && strcmp(known->path, joined) != 0)
+        known++;
+    if (known < end)
+        free(joined);
+    else
         device->sources.items[device->sources.count++] = (watched_file){joined, file_stamp(joined)};
-        *path = joined;
-    }
+    *path = known->path;
     return file_read(*path, MAX_SOURCE_BYTES, (uint8_t **)text, size);
 }
 
