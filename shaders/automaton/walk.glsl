@@ -1,6 +1,7 @@
 // A ray's walk through the cells. Space is mirrored so that the ray rises on every axis, and a cell is named
 // by its centre, from the cube's. Every crossing comes from crossings() and none is accumulated, so a jump
 // lands on exactly the numbers that single steps would have.
+#include "shared/vectors.glsl"
 
 struct Ray {
     vec3 origin, direction;
@@ -15,14 +16,6 @@ Ray ray;
 vec3 cell, exits;
 float time; // When the ray came into the cell.
 int address;
-
-float min3(vec3 v) {
-    return min(min(v.x, v.y), v.z);
-}
-
-float max3(vec3 v) {
-    return max(max(v.x, v.y), v.z);
-}
 
 // When the ray leaves a cell's slab on each axis.
 vec3 crossings(vec3 centre) {

@@ -3,6 +3,7 @@
 // Each step finds an empty box around the current cell and leaves it through exactly one face: on the other
 // two axes the next cell is held to the box's whole-number bounds. So a ray cannot slip between cells that
 // touch. Points along the ray are rounded forwards, never back, so it cannot stall either.
+#include "shared/vectors.glsl"
 
 const int FRACTION_BITS = 11;
 const int LOWEST_BITS = 0x45800000; // Of 4096.0.
@@ -21,14 +22,6 @@ struct Walk {
     vec3 crossings; // Least on the axis by which that cell was entered; all FAR if the ray began in it.
     float distance;
 };
-
-float min3(vec3 v) {
-    return min(min(v.x, v.y), v.z);
-}
-
-float max3(vec3 v) {
-    return max(max(v.x, v.y), v.z);
-}
 
 // Never zero, so that its reciprocal is finite.
 vec3 speed_of(vec3 direction) {
