@@ -3,7 +3,7 @@
 #   make             build/kiln, the libraries and the examples
 #   make run         builds and starts Kiln; ARGS="castle.vox" passes arguments
 #   make test        the tests, and then the CPU ones again under ASan and UBSan
-#   make test-long   the full-size scenarios
+#   make test-long   the full-size scenarios, and then the GPU tests under ASan and UBSan
 #   make peers       the CUDA baselines for `kiln bench`; needs nvcc
 #   make lint        formatting, clang-tidy, luacheck, shellcheck and the order of includes
 #   make format      rewrites sources in the project's format
@@ -49,6 +49,9 @@ test-long:
 	$(CONFIGURE) release
 	cmake --build --preset release
 	ctest --preset long
+	$(CONFIGURE) sanitize
+	cmake --build --preset sanitize --target gpu_tests
+	ctest --preset sanitize-gpu
 
 peers: peer-tools $(PEERS)
 

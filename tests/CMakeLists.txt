@@ -9,13 +9,13 @@ target_link_libraries(test_support PUBLIC kiln_lua kiln_bench kiln_internal PkgC
 target_compile_definitions(test_support PUBLIC
   KILN_CORPUS="${KILN_CORPUS}" KILN_SOURCE="${PROJECT_SOURCE_DIR}" KILN_PROGRAM="${PROJECT_BINARY_DIR}/kiln")
 
-# Each file is one test program, labelled by its folder. Only `cpu` runs under the sanitizers too.
+# Each file is one test program, labelled by its folder. `cpu` and `gpu` run under the sanitizers too.
 foreach(label cpu gpu app long)
   file(GLOB sources CONFIGURE_DEPENDS ${label}/*.c)
   add_custom_target(${label}_tests)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
-    if(label STREQUAL "cpu" OR NOT KILN_SANITIZE)
+    if(label MATCHES "^[cg]pu$" OR NOT KILN_SANITIZE)
       add_executable(${label}_${name} ${source})
       target_link_libraries(${label}_${name} PRIVATE test_support)
       add_dependencies(${label}_tests ${label}_${name})
