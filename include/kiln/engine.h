@@ -35,7 +35,9 @@ KILN_API kiln_status kiln_device_list(kiln_device_info *devices, size_t capacity
 /// Describes the engine's GPU, opening it if need be.
 KILN_API kiln_status kiln_engine_device(kiln_engine *engine, kiln_device_info *device);
 
-enum { KILN_MAX_PASSES = 12 };
+enum {
+    KILN_MAX_PASSES = 12
+};
 
 typedef struct kiln_pass_time {
     const char *name;

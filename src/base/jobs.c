@@ -7,7 +7,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { MAX_HELPERS = 64 };
+enum {
+    MAX_HELPERS = 64
+};
 
 typedef struct job_queue {
     job *first, *last;
@@ -161,7 +163,8 @@ kiln_status jobs_for_each(jobs *pool, size_t count, job_item_fn *item, void *con
         return count == 1 ? item(context, 0) : KILN_OK;
     // The caller counts as one of the threads.
     size_t helper_count = MIN(MIN(count, (size_t)pool->thread_count) - 1, (size_t)MAX_HELPERS);
-    loop shared = {.pool = pool, .item = item, .context = context, .count = count, .helpers_out = helper_count};
+    loop shared = {
+        .pool = pool, .item = item, .context = context, .count = count, .helpers_out = helper_count};
     loop_helper helpers[MAX_HELPERS];
     mutex_lock(&pool->lock);
     for (size_t i = 0; i < helper_count; i++) {

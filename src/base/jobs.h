@@ -14,7 +14,9 @@ typedef struct job {
 } job;
 
 /// Lower priorities run first; equal ones in the order they came.
-enum { JOB_PRIORITIES = 16 };
+enum {
+    JOB_PRIORITIES = 16
+};
 
 kiln_status jobs_create(int threads, jobs **pool);
 

@@ -1,7 +1,6 @@
 #include "support/automaton_oracle.h"
 
-#include "kiln/engine.h"
-#include "kiln/render.h"
+#include "support/scene.h"
 
 #define EACH_CELL(grid) \
     for (int z = 0, i = 0; z < (grid); z++) \
@@ -131,41 +130,26 @@ void assert_matches(kiln_automaton *automaton, const oracle *plain) {
     assert_int_equal(population, live);
 }
 
-static int errors;
-static char warning[1024];
-
-static void keep_message(void *user, kiln_log_level level, const char *message) {
-    (void)user;
-    if (level == KILN_LOG_WARNING)
-        snprintf(warning, sizeof warning, "%s", message);
-    if (level == KILN_LOG_ERROR) {
-        print_error("%s\n", message);
-        errors++;
-    }
-}
+static scene *shown;
 
 const char *take_warning(void) {
-    static char taken[sizeof warning];
-    memcpy(taken, warning, sizeof taken);
-    warning[0] = 0;
+    static char taken[sizeof shown->warning];
+    memcpy(taken, shown->warning, sizeof taken);
+    shown->warning[0] = 0;
     return taken;
 }
 
 int open_automaton_engine(void **state) {
-    // Some machines with a GPU to test have no validation layer.
-    kiln_engine_desc desc = {
-        .level_size = 256, .validate = !getenv("KILN_TEST_UNVALIDATED"), .log = keep_message};
-    kiln_engine *engine;
-    assert_ok(kiln_engine_create(&desc, &engine));
-    assert_ok(kiln_sky_set(engine, &(kiln_sky){.hour = 10, .hidden = true}));
-    *state = engine;
+    shown = scene_open((kiln_engine_desc){0});
+    assert_ok(kiln_sky_set(shown->engine, &(kiln_sky){.hour = 10, .hidden = true}));
+    *state = shown->engine;
     return 0;
 }
 
 int close_automaton_engine(void **state) {
-    kiln_engine_destroy(*state);
+    (void)state;
     // cmocka does not count a failed group tear-down in its result.
-    if (errors > 0)
+    if (scene_destroy(shown) > 0)
         exit(EXIT_FAILURE);
     return 0;
 }

@@ -3,6 +3,8 @@
 static void keep_message(void *user, kiln_log_level level, const char *message) {
     scene *shown = user;
     snprintf(shown->said, sizeof shown->said, "%s", message);
+    if (level == KILN_LOG_WARNING)
+        snprintf(shown->warning, sizeof shown->warning, "%s", message);
     if (level == KILN_LOG_ERROR) {
         print_error("%s\n", message);
         shown->errors++;
@@ -20,11 +22,15 @@ scene *scene_open(kiln_engine_desc desc) {
     return shown;
 }
 
-void scene_close(scene *shown) {
+int scene_destroy(scene *shown) {
     kiln_engine_destroy(shown->engine);
     int errors = shown->errors;
     free(shown);
-    assert_int_equal(errors, 0);
+    return errors;
+}
+
+void scene_close(scene *shown) {
+    assert_int_equal(scene_destroy(shown), 0);
 }
 
 void scene_add_world(scene *shown, kiln_terrain_desc land, int levels) {

@@ -12,11 +12,15 @@ typedef struct scene {
     kiln_engine *engine;
     kiln_world *world; ///< NULL until scene_add_world().
     int errors;
-    char said[8192]; ///< The latest message.
+    char said[8192];    ///< The latest message.
+    char warning[1024]; ///< The latest warning.
 } scene;
 
 /// Uses the smallest levels unless `desc` says otherwise.
 scene *scene_open(kiln_engine_desc desc);
+
+/// Returns how many errors were logged.
+int scene_destroy(scene *shown);
 
 /// Fails the test if any error was logged.
 void scene_close(scene *shown);

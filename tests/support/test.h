@@ -21,7 +21,8 @@
 /// The call must fail with `status` and a message that holds `text`.
 #define assert_fails(call, status, text) check_status((call), (status), (text), __FILE__, __LINE__)
 
-#define assert_near(value, expected, tolerance) check_near((value), (expected), (tolerance), __FILE__, __LINE__)
+#define assert_near(value, expected, tolerance) \
+    check_near((value), (expected), (tolerance), __FILE__, __LINE__)
 
 void check_status(kiln_status status, kiln_status expected, const char *text, const char *file, int line);
 void check_near(double value, double expected, double tolerance, const char *file, int line);
