@@ -114,18 +114,21 @@ TEST(a_failed_or_stopped_export_leaves_what_was_there) {
     assert_kept("0.png");
 }
 
+static double number_after(const char *text, const char *label) {
+    const char *found = strstr(text, label);
+    assert_non_null(found);
+    return strtod(found + strlen(label), NULL);
+}
+
 TEST(info_describes_a_sound_and_lists_inputs) {
     drum_track track = drums_play(&(drum_desc){&drum_patterns[0], 16000, 9.6, .tempo = 100});
     const char *facts =
         assert_runs("kiln info %s --json", write_wav("drums.wav", track.samples, track.frames, 16000, 1))
             ->out;
     free(track.samples);
-    double tempo, second;
     assert_non_null(strstr(facts, "{\"kind\":\"audio\",\"seconds\":9.6,"));
-    assert_int_equal(sscanf(strstr(facts, "\"tempo\""), "\"tempo\":%lf,\"beats\":[0,%lf,", &tempo, &second),
-                     2);
-    assert_near(tempo, 100, 1);
-    assert_near(second, 0.6, 0.02);
+    assert_near(number_after(facts, "\"tempo\":"), 100, 1);
+    assert_near(number_after(facts, ",\"beats\":[0,"), 0.6, 0.02);
     assert_non_null(strstr(assert_runs("SDL_AUDIODRIVER=disk kiln info --json")->out, "\"soundInputs\":[\""));
 }
 

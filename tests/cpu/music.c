@@ -27,7 +27,8 @@ static kiln_music *open_tone(double hz, int rate, int channels) {
     size_t frames = 4 * (size_t)rate;
     float *samples = malloc(frames * (size_t)channels * sizeof(float));
     for (size_t i = 0; i < frames * (size_t)channels; i++) {
-        double time = (double)(i / (size_t)channels) / rate;
+        size_t frame = i / (size_t)channels;
+        double time = (double)frame / rate;
         samples[i] = (float)((time < 1 ? 0.5 : 0.05) * sin(2 * PI * hz * time));
     }
     kiln_music *music = open_samples(samples, frames, rate, channels, false);
@@ -61,8 +62,10 @@ TEST(a_tone_lands_in_its_own_band_at_any_rate) {
 TEST(a_peak_rises_at_once_and_falls_over_two_and_a_half_seconds) {
     kiln_music *music = open_tone(1000, RATE, 1);
     assert_near(at(music, 0.05).mid, 1, 1e-3);
-    for (double after = 0.5; after < 3; after += 0.5)
+    for (int step = 1; step < 6; step++) {
+        double after = step * 0.5;
         assert_near(at(music, 1 + after).mid, 0.1 / exp(-after / 2.5), 0.005);
+    }
     assert_near(at(music, 0.5).onset, 0, 0.01);
     assert_near(at(music, 5).mid, 0, 0);
     kiln_music_close(music);
@@ -107,7 +110,8 @@ TEST(a_short_lead_in_belongs_to_the_first_bar) {
 
 TEST(a_loop_repeats_its_levels_and_counts_on) {
     kiln_music *music = open_drums(true);
-    for (double time = 0.1; time < 8; time += 0.25) {
+    for (int step = 0; step < 32; step++) {
+        double time = 0.1 + step * 0.25;
         kiln_signals first = at(music, time), later = at(music, time + 24);
         assert_near(later.bass, first.bass, 1e-6);
         assert_int_equal(later.beat_index, first.beat_index + 48);
@@ -122,12 +126,12 @@ static void check_idle(kiln_music *music, double tempo) {
         kiln_signals now = kiln_music_signals(music, (frame - 1) / 30.0, frame / 30.0);
         kiln_signals expected = {.time = now.time,
                                  .beat = frame % 15 == 0,
-                                 .beat_index = frame / 15,
+                                 .beat_index = floor(frame / 15.0),
                                  .time_since_beat = now.time_since_beat,
                                  .bar = now.bar,
                                  .tempo = tempo,
                                  .beat_in_bar = frame / 15 % 4,
-                                 .bar_index = frame / 60,
+                                 .bar_index = floor(frame / 60.0),
                                  .bar_phase = now.bar_phase};
         assert_memory_equal(&now, &expected, sizeof now);
         assert_near(now.time_since_beat, frame % 15 / 30.0, 1e-9);

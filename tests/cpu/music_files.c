@@ -100,16 +100,28 @@ TEST(only_other_formats_need_ffmpeg) {
     assert_fails(mp3, KILN_ERROR_IO, "a.mp3: this needs the ffmpeg program");
 }
 
+static bool read_numbers(char *text, double *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        const char *start = text;
+        numbers[i] = strtod(start, &text);
+        if (text == start)
+            return false;
+    }
+    return true;
+}
+
 TEST(real_files_match_their_published_facts) {
     FILE *table = fopen(corpus_path("audio/expected.tsv"), "r");
     int checked = 0;
     for (char line[1024]; fgets(line, sizeof line, table);) {
         char name[256] = "audio/";
-        int rate, channels;
-        double frames, peak, rms, tempo;
-        if (sscanf(line, "%200s %*s %d %d %lf %*f %lf %lf %lf", name + strlen(name), &rate, &channels,
-                   &frames, &peak, &rms, &tempo) != 7)
+        int start = 0;
+        double row[7];
+        if (sscanf(line, "%200s %*s%n", name + strlen(name), &start) != 1 ||
+            !read_numbers(line + start, row, 7))
             continue;
+        int rate = (int)row[0], channels = (int)row[1];
+        double frames = row[2], peak = row[4], rms = row[5], tempo = row[6];
         kiln_music *music;
         assert_ok(kiln_music_open(&(kiln_music_desc){.path = corpus_path(name)}, &music));
         kiln_music_info info = kiln_music_describe(music);

@@ -89,8 +89,9 @@ static void list_bars(int width, int height) {
     kiln_hud_begin(hud, width, height);
     double bar = 16 * kiln_hud_extent(hud).width / width;
     for (int i = 0; i < 6; i++)
-        assert_ok(kiln_hud_rect(hud, &(kiln_rect_desc){KILN_ANCHOR_TOP_LEFT, i % 3 * bar, i / 3 * bar,
-                                                       2 * bar, 2 * bar, bars[i].rgba}));
+        assert_ok(
+            kiln_hud_rect(hud, &(kiln_rect_desc){KILN_ANCHOR_TOP_LEFT, i % 3 * bar, floor(i / 3.0) * bar,
+                                                 2 * bar, 2 * bar, bars[i].rgba}));
 }
 
 TEST(yuv_planes_hold_the_standard_values_at_any_size) {
@@ -150,9 +151,10 @@ TEST(colours_survive_each_format) {
                     i == 3 ? "bars.0.png" : paths[i], i == 2 ? ":in_color_matrix=bt709" : "");
         bitmap back = read_png("back.png");
         for (int bar = 0; bar < 6; bar++)
-            for (int channel = 0; channel < 3; channel++)
-                assert_near(back.pixels[(bar % 3 * 16 + 8 + (bar / 3 * 16 + 8) * 48) * 4 + channel],
-                            bars[bar].rgb[channel], 3);
+            for (int channel = 0; channel < 3; channel++) {
+                int x = bar % 3 * 16 + 8, y = bar / 3 * 16 + 8;
+                assert_near(back.pixels[(x + y * 48) * 4 + channel], bars[bar].rgb[channel], 3);
+            }
         free(back.pixels);
     }
 }

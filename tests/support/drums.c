@@ -71,7 +71,7 @@ static void play_beat(player *kit, int number, double time, double period) {
     const drum_pattern *pattern = desc->pattern;
     const char *parts[] = {pattern->kick, pattern->snare, pattern->hat, pattern->crash, pattern->click};
     for (int step = 0; step < 4; step++) {
-        double offset = step / 4.0 + desc->swing * (step % 2 ? 0.5 : step / 2);
+        double offset = step / 4.0 + desc->swing * (step % 2 ? 0.5 : step / 2.0);
         for (drum which = 0; which < DRUM_COUNT; which++) {
             char mark = parts[which] ? parts[which][number % 4 * 4 + step] : '.';
             double level = (mark == 'X' ? 1.3 : mark == 'x' ? 1 : 0.4) * random_real(&kit->random, 0.9, 1.1);
@@ -104,10 +104,12 @@ drum_track drums_play(const drum_desc *desc) {
     kit.snare_level = random_real(&kit.random, 0.2, 0.45);
     kit.hat_level = kit.snare_level * random_real(&kit.random, 0.15, 0.55);
     kit.hat_brightness = fmax(random_real(&kit.random, -0.7, 1), 0);
-    for (double time = desc->lead_in; time < desc->seconds - 0.05; time += 60 / tempo_at(desc, time)) {
+    double time = desc->lead_in;
+    while (time < desc->seconds - 0.05) {
         assert_true(track.beat_count < MAX_DRUM_BEATS);
         play_beat(&kit, desc->first_in_bar + track.beat_count, time, 60 / tempo_at(desc, time));
         track.beats[track.beat_count++] = time;
+        time += 60 / tempo_at(desc, time);
     }
     for (size_t i = 0; desc->noise > 0 && i < track.frames; i++)
         track.samples[i] += (float)random_real(&kit.random, -desc->noise, desc->noise);
