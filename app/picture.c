@@ -7,23 +7,26 @@
 
 enum {
     GPU_SAMPLES = 16,
-    SOFTWARE_SAMPLES = 4
+    SOFTWARE_SAMPLES = 4,
+    /// A video pays for its samples in every frame, and motion hides much of what they would smooth.
+    VIDEO_DIVISOR = 4
 };
 
-bool picture_describe(const client *host, kiln_render_desc *desc) {
+bool picture_describe(const client *host, picture_kind kind, kiln_render_desc *desc) {
     kiln_device_info device;
     CHECK(kiln_engine_device(host->engine, &device));
     *desc = (kiln_render_desc){
         .width = host->screen.width, .height = host->screen.height, .frames = host->settings.samples};
     // The other views hold data, which averaging would blur.
     if (desc->frames == 0 && kiln_view_get(host->engine).mode == KILN_VIEW_SHADED)
-        desc->frames = device.software ? SOFTWARE_SAMPLES : GPU_SAMPLES;
+        desc->frames =
+            (device.software ? SOFTWARE_SAMPLES : GPU_SAMPLES) / (kind == PICTURE_MOVING ? VIDEO_DIVISOR : 1);
     return true;
 }
 
 static bool draw_scene(const client *host, kiln_image **image) {
     kiln_render_desc desc;
-    if (!picture_describe(host, &desc))
+    if (!picture_describe(host, PICTURE_STILL, &desc))
         return false;
     kiln_view view = kiln_view_get(host->engine), without_brush = view;
     without_brush.brush.shape = KILN_BRUSH_NONE;

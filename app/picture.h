@@ -5,8 +5,13 @@
 #include "app/client.h"
 #include "kiln/render.h"
 
+typedef enum picture_kind {
+    PICTURE_STILL,
+    PICTURE_MOVING,
+} picture_kind;
+
 /// The size and the samples of a still, or of a video's frame.
-bool picture_describe(const client *host, kiln_render_desc *desc);
+bool picture_describe(const client *host, picture_kind kind, kiln_render_desc *desc);
 
 /// Lists the HUD that belongs in a picture.
 bool picture_list_hud(client *host);

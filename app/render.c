@@ -74,7 +74,7 @@ static bool render_video(client *host, const char *output) {
                             .sound = host->soundtrack,
                             .crf = host->settings.crf};
     kiln_video *video;
-    if (!picture_describe(host, &desc.picture))
+    if (!picture_describe(host, PICTURE_MOVING, &desc.picture))
         return false;
     catch_stop_requests();
     CHECK(kiln_video_open(host->engine, &desc, &video));

@@ -26,6 +26,16 @@ TEST(a_frame_is_the_same_in_any_range_and_from_a_windows_file) {
     assert_runs("cmp all.6.png one.6.png && ! cmp -s all.5.png all.6.png");
 }
 
+TEST(moving_pictures_take_fewer_samples_than_a_still) {
+    bool software =
+        strstr(assert_runs("echo 'print(kiln.device().software)' >ask.lua && kiln run ask.lua")->out, "true");
+    write_text("a.toml", VOXEL "[params]\nyaw = 'time'\n");
+    assert_runs("KILN_VALIDATE=0 kiln render a.toml --size 48x32 --frames 0-2 -o moving.#.png");
+    assert_runs("KILN_VALIDATE=0 kiln render a.toml --size 48x32 --frames 2 -o still.png");
+    assert_runs(RENDER "a.toml --set samples=%d --frames 2-2 -o piece.#.png", software ? 1 : 4);
+    assert_runs("cmp moving.2.png piece.2.png && ! cmp -s moving.2.png still.png");
+}
+
 TEST(settings_and_the_seed_act_as_edits) {
     write_text("a.toml", VOXEL);
     write_text("b.toml", VOXEL "[generator]\nseed = 5\n[params]\nyaw = 1\nfov = 0.5\n");
@@ -195,6 +205,7 @@ TEST(a_display_that_is_not_there_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_is_the_same_in_any_range_and_from_a_windows_file),
+        cmocka_unit_test(moving_pictures_take_fewer_samples_than_a_still),
         cmocka_unit_test(settings_and_the_seed_act_as_edits),
         cmocka_unit_test(a_song_alone_plays_the_shipped_presets),
         cmocka_unit_test(presets_are_listed_described_and_copied_out_without_loss),
