@@ -29,6 +29,12 @@ static inline void check_status(lua_State *lua, kiln_status status) {
         fail(lua, "%s", kiln_error());
 }
 
+/// `deed` completes "a script may not ...".
+static inline void require_trust(lua_State *lua, const char *deed) {
+    if (!script_of(lua)->desc.trusted)
+        fail(lua, "a script may not %s, unless it runs with --trust", deed);
+}
+
 static inline int32_t check_int(lua_State *lua, int index, const char *name) {
     int whole;
     lua_Integer value = lua_tointegerx(lua, index, &whole);

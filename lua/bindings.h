@@ -17,17 +17,22 @@ void bind_image(lua_State *lua);
 void bind_input(lua_State *lua);
 void bind_material(lua_State *lua);
 void bind_model(lua_State *lua);
+void bind_osc(lua_State *lua);
+void bind_post(lua_State *lua);
 void bind_preset(lua_State *lua);
 void bind_music(lua_State *lua);
 void bind_query(lua_State *lua);
 void bind_render(lua_State *lua);
+void bind_rule(lua_State *lua);
+void bind_rule_search(lua_State *lua);
 void bind_save(lua_State *lua);
 void bind_show(lua_State *lua);
 void bind_sound(lua_State *lua);
+void bind_video(lua_State *lua);
 void bind_window(lua_State *lua);
 void bind_world(lua_State *lua);
 
-extern const object_type buffer_type, image_type, model_type, sound_type, world_type;
+extern const object_type automaton_type, buffer_type, image_type, model_type, sound_type, world_type;
 
 /// Keeps a material's name at hand, and returns the registry's reference to it.
 int intern_material(lua_State *lua, kiln_material material);
@@ -137,6 +142,10 @@ kiln_entity check_entity(lua_State *lua, int index);
 
 /// Takes text, which stays where it is on the stack, or a table.
 kiln_rule_desc check_rule(lua_State *lua, int index);
+kiln_rule check_parsed_rule(lua_State *lua, int index);
+
+/// Pushes a valid rule as text.
+void push_rule(lua_State *lua, const kiln_rule *rule);
 
 /// Gives an entity the Automaton component at `index`, or none for 0.
 void automaton_attach(lua_State *lua, kiln_entity id, int index);

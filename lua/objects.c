@@ -2,15 +2,20 @@
 
 #include <string.h>
 
+void object_release(lua_State *lua, object *gone) {
+    const object_type *type = gone->type;
+    if (gone->handle)
+        type->release(gone->handle);
+    memory_refund(lua, gone->charged);
+    *gone = (object){.type = type};
+}
+
 static int destroy_object(lua_State *lua) {
     const object_type *type = lua_touserdata(lua, lua_upvalueindex(1));
     object *gone = test_object(lua, 1, type);
     if (!gone)
         fail_object(lua, 1, type);
-    if (gone->handle)
-        type->release(gone->handle);
-    memory_refund(lua, gone->charged);
-    *gone = (object){.type = type};
+    object_release(lua, gone);
     return 0;
 }
 
@@ -67,7 +72,7 @@ void fail_object(lua_State *lua, int index, const object_type *type) {
     if (test_object(lua, index, type))
         fail(lua, "the %s has been closed or destroyed", type->name);
     char expected[96];
-    snprintf(expected, sizeof expected, "%s %s%s", strchr("aeiou", *type->name) ? "an" : "a", type->name,
+    snprintf(expected, sizeof expected, "%s %s%s", strchr("aeiouO", *type->name) ? "an" : "a", type->name,
              index == 1 ? " (call methods with a colon)" : "");
     fail_argument(lua, index, index == 1 ? "self" : type->name, expected);
 }

@@ -29,6 +29,9 @@ void *push_object(lua_State *lua, const object_type *type, size_t size);
 /// Counts memory that the object's handle holds, until it is released.
 void object_charge(lua_State *lua, object *owner, size_t bytes);
 
+/// Does what its `destroy` does.
+void object_release(lua_State *lua, object *gone);
+
 /// NULL for a value of another type.
 static inline void *test_object(lua_State *lua, int index, const object_type *type) {
     object *found = lua_touserdata(lua, index);

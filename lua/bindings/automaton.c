@@ -11,7 +11,7 @@ static void release_automaton(void *handle) {
     kiln_automaton_destroy(handle);
 }
 
-static const object_type automaton_type = {"automaton", release_automaton};
+const object_type automaton_type = {"automaton", release_automaton};
 
 typedef struct automaton_object {
     object base;

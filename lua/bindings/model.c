@@ -122,6 +122,16 @@ static int take_frame(lua_State *lua) {
     return 1;
 }
 
+static int get_reach(lua_State *lua) {
+    kiln_model *model = check_handle(lua, 1, &model_type);
+    kiln_vec3 direction = check_vec3(lua, 2, "direction");
+    int frame = lua_isnoneornil(lua, 3) ? 0 : check_int(lua, 3, "frame");
+    double reach;
+    check_status(lua, kiln_model_reach(model, frame, direction, &reach));
+    lua_pushnumber(lua, reach);
+    return 1;
+}
+
 static int get_palette(lua_State *lua) {
     kiln_palette palette;
     check_status(lua, kiln_model_palette(check_handle(lua, 1, &model_type), &palette));
@@ -192,10 +202,10 @@ static int save(lua_State *lua) {
 }
 
 void bind_model(lua_State *lua) {
-    static const luaL_Reg methods[] = {{"info", describe},       {"get", get_material},
-                                       {"cell", get_cell},       {"frame", take_frame},
-                                       {"palette", get_palette}, {"withMaterials", with_materials},
-                                       {"save", save},           {0}};
+    static const luaL_Reg methods[] = {
+        {"info", describe},    {"get", get_material},    {"cell", get_cell},
+        {"frame", take_frame}, {"palette", get_palette}, {"withMaterials", with_materials},
+        {"reach", get_reach},  {"save", save},           {0}};
     add_methods(lua, &model_type, methods);
     lua_pushcfunction(lua, new_model);
     lua_setfield(lua, -2, "model");

@@ -58,6 +58,8 @@ static int new_music(lua_State *lua) {
         desc.path = check_string(lua, 1, "path");
     else
         read_fields(lua, 1, "the music", fields, &desc);
+    if (desc.input)
+        require_trust(lua, "listen to a sound input");
     desc.path = desc.path ? push_readable(lua, desc.path) : NULL;
     music_object *self = push_object(lua, &music_type, sizeof *self);
     kiln_music *made;

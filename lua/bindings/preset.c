@@ -98,6 +98,14 @@ static int evaluate(lua_State *lua) {
     return 1;
 }
 
+static int drive(lua_State *lua) {
+    kiln_signals signals = check_signals(lua, 3);
+    double seconds = check_number(lua, 4, "seconds");
+    kiln_preset *preset = check_preset(lua);
+    check_status(lua, kiln_preset_drive(preset, check_handle(lua, 2, &automaton_type), &signals, seconds));
+    return 0;
+}
+
 static int override(lua_State *lua) {
     double value;
     const char *name = check_string(lua, 2, "name"), *expression = check_override(lua, 3, &value);
@@ -126,8 +134,13 @@ static int list_shipped(lua_State *lua) {
 }
 
 void bind_preset(lua_State *lua) {
-    static const luaL_Reg methods[] = {{"info", describe},   {"evaluate", evaluate}, {"override", override},
-                                       {"release", release}, {"reset", reset},       {0}};
+    static const luaL_Reg methods[] = {{"info", describe},
+                                       {"evaluate", evaluate},
+                                       {"override", override},
+                                       {"release", release},
+                                       {"reset", reset},
+                                       {"drive", drive},
+                                       {0}};
     add_methods(lua, &preset_type, methods);
     luaL_setfuncs(lua, (const luaL_Reg[]){{"preset", new_preset}, {"presets", list_shipped}, {0}}, 0);
 }

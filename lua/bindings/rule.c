@@ -40,3 +40,39 @@ kiln_rule_desc check_rule(lua_State *lua, int index) {
     lua_settop(lua, top);
     return (kiln_rule_desc){.rule = options.rule};
 }
+
+kiln_rule check_parsed_rule(lua_State *lua, int index) {
+    kiln_rule_desc desc = check_rule(lua, index);
+    check_status(lua, desc.text ? kiln_rule_parse(desc.text, &desc.rule) : kiln_rule_check(&desc.rule));
+    return desc.rule;
+}
+
+void push_rule(lua_State *lua, const kiln_rule *rule) {
+    char text[KILN_RULE_TEXT_SIZE];
+    kiln_rule_format(rule, text);
+    lua_pushstring(lua, text);
+}
+
+static int format_rule(lua_State *lua) {
+    kiln_rule rule = check_parsed_rule(lua, 1);
+    push_rule(lua, &rule);
+    return 1;
+}
+
+static int list_roster(lua_State *lua) {
+    static const field fields[] = {FIELD("name", STRING, kiln_roster_rule, name),
+                                   FIELD("rule", STRING, kiln_roster_rule, text),
+                                   FIELD("seed_radius", NUMBER, kiln_roster_rule, seed_radius),
+                                   FIELD("seed_fill", NUMBER, kiln_roster_rule, seed_fill),
+                                   {0}};
+    lua_newtable(lua);
+    for (int i = 0; kiln_rule_roster(i); i++) {
+        push_fields(lua, fields, kiln_rule_roster(i));
+        lua_rawseti(lua, -2, i + 1);
+    }
+    return 1;
+}
+
+void bind_rule(lua_State *lua) {
+    luaL_setfuncs(lua, (const luaL_Reg[]){{"rule", format_rule}, {"rules", list_roster}, {0}}, 0);
+}

@@ -66,6 +66,11 @@ static int restart(lua_State *lua) {
     return 0;
 }
 
+static int cut(lua_State *lua) {
+    kiln_show_cut(check_show(lua));
+    return 0;
+}
+
 static int set_blackout(lua_State *lua) {
     kiln_show_set_blackout(check_show(lua), check_bool(lua, 2, "blackout"));
     return 0;
@@ -103,9 +108,15 @@ static int describe(lua_State *lua) {
 }
 
 void bind_show(lua_State *lua) {
-    static const luaL_Reg methods[] = {
-        {"update", update},     {"go", go},           {"restart", restart}, {"setBlackout", set_blackout},
-        {"override", override}, {"release", release}, {"info", describe},   {0}};
+    static const luaL_Reg methods[] = {{"update", update},
+                                       {"go", go},
+                                       {"restart", restart},
+                                       {"setBlackout", set_blackout},
+                                       {"override", override},
+                                       {"release", release},
+                                       {"info", describe},
+                                       {"cut", cut},
+                                       {0}};
     add_methods(lua, &show_type, methods);
     lua_pushcfunction(lua, new_show);
     lua_setfield(lua, -2, "show");

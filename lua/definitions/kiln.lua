@@ -187,6 +187,13 @@ function Model:cell(x, y, z) end
 ---@return Model
 function Model:frame(frame) end
 
+---The greatest dot product of a direction with any point of any voxel, in cells.
+---For an empty frame it is -math.huge.
+---@param direction Vector
+---@param frame? integer From 0.
+---@return number
+function Model:reach(direction, frame) end
+
 ---The cell that each palette entry of a .vox file stands for.
 ---@return integer[]
 function Model:palette() end
@@ -437,6 +444,24 @@ function kiln.sky:set(options) end
 ---@return SkyOptions
 function kiln.sky:get() end
 
+---@class PostOptions
+---@field exposure? number Multiplies the light.
+---@field toneMap? "filmic"|"keepHue"|"clip"
+---@field bloomAmount? number 0 skips bloom.
+---@field bloomThreshold? number Exposed light above this blooms.
+---@field bloomRadius? number 0 to 4.
+---@field smoothEdges? boolean Anti-aliases a picture that is a single frame.
+---@field fade? number 0 to 1; 1 is black.
+---@field limitFlashes? boolean In a window, keeps large areas from flashing more than three times a second.
+
+kiln.post = {}
+
+---@param options PostOptions
+function kiln.post:set(options) end
+
+---@return PostOptions
+function kiln.post:get() end
+
 ---@class ViewOptions
 ---@field mode? "shaded"|"level"|"normals"|"steps"
 ---@field levels? integer
@@ -484,6 +509,51 @@ function Image:size() end
 function Image:save(path) end
 
 function Image:destroy() end
+
+---@class VideoOptions
+---@field path string name.mp4, name.mov, name.y4m or name.####.png.
+---@field width? integer
+---@field height? integer
+---@field samples? integer Pictures averaged for each frame; 1 by default.
+---@field hud? boolean
+---@field fps? number 30 by default.
+---@field firstFrame? integer Numbers the pictures, and chooses the piece of the sound.
+---@field frames? integer How many will be added. Needed only with a sound.
+---@field sound? string A file for an .mp4 or a .mov to carry.
+---@field crf? integer The quality of an .mp4, from 1, the best, to 51; 18 by default.
+
+---@class Video
+local Video = {}
+
+---@param options string|VideoOptions
+---@return Video
+function kiln.video(options) end
+
+---Draws the scene as the next frame.
+function Video:add() end
+
+---Waits for the last frames, puts the file in place, and destroys the video.
+function Video:finish() end
+
+---Gives up an unfinished video, and leaves any existing file as it was.
+function Video:destroy() end
+
+---@class Osc
+local Osc = {}
+
+---Listens for Open Sound Control. Needs --trust. Port 0 is any free one.
+---@param where integer|string A port, which only this machine can reach, or "ADDRESS:PORT".
+---@return Osc
+function kiln.osc(where) end
+
+---@return string address As "ADDRESS:PORT".
+function Osc:address() end
+
+---The messages that have arrived, in order, each with its first argument. Never waits.
+---@return { address: string, value: number|string|nil }[]
+function Osc:poll() end
+
+function Osc:destroy() end
 
 ---@class CharacterOptions
 ---@field position? Vector Of the feet.
@@ -711,6 +781,13 @@ function Preset:info() end
 ---@return table<string, number> parameters
 function Preset:evaluate(signals, seconds, population) end
 
+---Evaluates a frame, hands the parameters and the spectrum to an automaton, and advances it.
+---One that is shown, or on an entity, advances with the game as well.
+---@param automaton Automaton
+---@param signals? Signals|table What is missing is 0.
+---@param seconds number The frame's length.
+function Preset:drive(automaton, signals, seconds) end
+
 ---@param name string A parameter, or one of the preset's variables.
 ---@param value number|string A number or an expression.
 function Preset:override(name, value) end
@@ -748,6 +825,9 @@ function Show:update(signals, seconds) end
 function Show:go(preset) end
 
 function Show:restart() end
+
+---Makes the next update end any fade at once.
+function Show:cut() end
 
 ---@param blackout boolean
 function Show:setBlackout(blackout) end
@@ -1004,6 +1084,38 @@ function Entity:destroy() end
 
 ---@alias Rule string|RuleTable A name such as "coral", or text such as "4/4/5/M" or "3D5..7/6".
 ---@alias Gradient "spectrum"|"ember"|"ice"|"mono"|"aurora"|{ at: number, color: Color }[]
+
+---@param rule Rule
+---@return string text As survive/birth/states/neighbourhood.
+function kiln.rule(rule) end
+
+---The named rules, each with the seed that suits it.
+---@return { name: string, rule: string, seed_radius: number, seed_fill: number }[]
+function kiln.rules() end
+
+---@class Trial
+---@field rule Rule
+---@field seed? integer
+---@field seed_radius? number
+---@field seed_fill? number
+
+---@class Verdict
+---@field fate "dies"|"freezes"|"noise"|"thrives"
+---@field live number The share of the cube, at the end.
+---@field activity number 0 to 1.
+---@field structure number 0 to 1.
+---@field score number Higher is more promising; 0 unless it thrives.
+
+---The same for the same seed and index.
+---@param seed integer
+---@param index integer
+---@return Trial
+function kiln.randomTrial(seed, index) end
+
+---Runs each for 120 generations in a wrapped cube of 32, side by side on the GPU.
+---@param trials Trial[]
+---@return Verdict[]
+function kiln.tryRules(trials) end
 
 ---@class AutomatonOptions
 ---@field name? string For an entity's component to ask for.

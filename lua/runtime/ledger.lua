@@ -149,12 +149,12 @@ function kiln.world(options)
     return ledger.claim(key) or ledger.note(worlds, key, open_world(options))
 end
 
-local automata = { exists = native.is_alive, remove = function(life) life:destroy() end }
+local destroyables = { exists = native.is_alive, remove = function(object) object:destroy() end }
 local new_automaton = kiln.automaton
 
 function kiln.automaton(options)
     local key = "automaton " .. data.encode(options or {}, "options")
-    return ledger.claim(key) or ledger.note(automata, key, new_automaton(options))
+    return ledger.claim(key) or ledger.note(destroyables, key, new_automaton(options))
 end
 
 local entities = { exists = entity.exists, remove = entity.destroy, object = entity }
@@ -177,21 +177,34 @@ function entity.find(name)
 end
 -- luacheck: pop
 
-local shows = { exists = native.is_alive, remove = function(show) show:destroy() end }
 local new_show = kiln.show
 
 function kiln.show(options)
     local key = "show " .. data.encode(options or {}, "options")
-    return ledger.claim(key) or ledger.note(shows, key, new_show(options))
+    return ledger.claim(key) or ledger.note(destroyables, key, new_show(options))
 end
 
 -- A reload leaves the song playing, and does not analyse it again.
-local songs = { exists = native.is_alive, remove = function(music) music:destroy() end }
 local open_music = kiln.music
 
 function kiln.music(source)
     local key = "music " .. data.encode({ source }, "source")
-    return ledger.claim(key) or ledger.note(songs, key, open_music(source))
+    return ledger.claim(key) or ledger.note(destroyables, key, open_music(source))
+end
+
+-- The port stays open through a reload, and no message is lost.
+local listen = kiln.osc
+
+function kiln.osc(where)
+    local key = "osc " .. tostring(where)
+    return ledger.claim(key) or ledger.note(destroyables, key, listen(where))
+end
+
+-- Start-up code that runs again would add its frames twice, so each version starts a video of its own.
+local open_video = kiln.video
+
+function kiln.video(options)
+    return ledger.note(destroyables, nil, open_video(options))
 end
 
 local voices = {

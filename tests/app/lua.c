@@ -8,8 +8,8 @@
 #define SCRIPTS "'" KILN_SOURCE "/tests/lua'/"
 
 TEST(the_scripts_pass_through_kiln_run) {
-    static const char *const names[] = {"world", "saves",   "models", "terrain", "entities", "tasks",
-                                        "scene", "picture", "music",  "presets", "automaton"};
+    static const char *const names[] = {"world", "saves",   "models", "terrain", "entities",  "tasks",
+                                        "scene", "picture", "music",  "presets", "automaton", "video"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         assert_runs("mkdir %s && cd %s && kiln run --set level_size=256 " SCRIPTS "%s.lua", names[i],
                     names[i], names[i]);
@@ -17,6 +17,18 @@ TEST(the_scripts_pass_through_kiln_run) {
 
 TEST(the_definitions_match_the_bindings) {
     assert_runs("kiln run --trust --set level_size=256 --set levels=1 " SCRIPTS "definitions.lua");
+}
+
+TEST(a_scripts_video_does_not_follow_links_out) {
+    write_text("film.lua", "assert(not pcall(kiln.video, 'link.mp4'))\n"
+                           "for _, path in ipairs{ 'a.#.png', 'b.mp4' } do\n"
+                           "    local video = kiln.video{ path = path, width = 16, height = 16 }\n"
+                           "    video:add() video:add() video:finish()\n"
+                           "end");
+    assert_runs("mkdir studio && mv film.lua studio && echo precious > kept && cd studio && "
+                "ln -s ../kept link.mp4 && ln -s ../kept a.0.png && ln -s ../loose a.1.png && "
+                "kiln run --set level_size=256 film.lua && test -s b.mp4 && test -s a.1.png && "
+                "test ! -e ../loose && grep -qx precious ../kept");
 }
 
 TEST(run_passes_arguments_and_needs_no_gpu) {
@@ -113,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scripts_pass_through_kiln_run),
         cmocka_unit_test(the_definitions_match_the_bindings),
+        cmocka_unit_test(a_scripts_video_does_not_follow_links_out),
         cmocka_unit_test(run_passes_arguments_and_needs_no_gpu),
         cmocka_unit_test(updates_run_only_when_asked_for),
         cmocka_unit_test(ctrl_c_ends_any_loop_and_saves),

@@ -1,6 +1,8 @@
 #include "support/lua_host.h"
 
 #include "kiln/kiln.h"
+#include "kiln/osc.h"
+#include "support/presets.h"
 
 /// The games here show what they know by setting the hour of the sky.
 static double shown(const lua_host *host) {
@@ -195,6 +197,34 @@ TEST(a_live_game_autosaves) {
     WAIT_UNTIL(kiln_save_describe("slot.kiln", &info) == KILN_OK && info.chunks == 1);
 }
 
+#define LISTENER \
+    "local osc, heard = kiln.osc(0), kiln.keep('heard')\n" \
+    "local file <close> = io.open('address', 'w') file:write(osc:address())\n" \
+    "function kiln.update()\n" \
+    "    for _, message in ipairs(osc:poll()) do\n" \
+    "        heard[#heard + 1] = message.address .. '=' .. tostring(message.value)\n" \
+    "    end\n" \
+    "    kiln.sky:set{ hour = table.concat(heard, ' ') == '/a=0.5 /s=bass /n=nil' and hour or 0 }\n" \
+    "end\n"
+
+TEST(osc_arrives_at_the_same_port_after_a_reload) {
+    ((lua_host *)*state)->desc.trusted = true;
+    lua_host *host = start(state, "local hour = 1\n" LISTENER);
+    char address[32];
+    snprintf(address, sizeof address, "%.31s", assert_runs("cat address")->out);
+    send_packet(address, "/a\0\0,f\0\0\x3F\0\0\0", 12);
+    save(host, "local hour = 2\n" LISTENER);
+    send_packet(address, "/s\0\0,s\0\0bass\0\0\0\0", 16);
+    send_packet(address, "/n\0\0,\0\0\0", 8);
+    WAIT_UNTIL((host_run(host, 1), shown(host) == 2));
+    assert_well(host);
+
+    save(host, "kiln.sky:set{ hour = 3 }");
+    kiln_osc *freed;
+    assert_ok(kiln_osc_open(address, &freed));
+    kiln_osc_close(freed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(the_world_keeps_what_play_did_and_gains_what_is_new),
@@ -206,6 +236,7 @@ int main(void) {
         HOST_TEST(an_error_in_play_is_logged_once_and_play_goes_on),
         HOST_TEST(saving_ends_an_endless_loop),
         HOST_TEST(a_live_game_autosaves),
+        HOST_TEST(osc_arrives_at_the_same_port_after_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,6 +82,21 @@ TEST(flags_lift_the_limits) {
                   "assert(io.open('../b', 'w') and os.execute('true') and load(string.dump(load(''))))");
 }
 
+TEST(listening_needs_trust) {
+    lua_host *host = *state;
+    assert_script(host, 1, "main.lua:1: a script may not listen for OSC, unless it runs with --trust",
+                  "kiln.osc(0)");
+    assert_script(host, 1,
+                  "main.lua:1: a script may not listen to a sound input, unless it runs with --trust",
+                  "kiln.music{ input = 'no such input' }");
+    host->desc.trusted = true;
+    assert_script(host, 0, "", "assert(kiln.osc(0):address():find('127.0.0.1:', 1, true))");
+    assert_script(host, 1, "use a port", "kiln.osc(65536)");
+    assert_script(host, 0, "",
+                  "local opened, problem = pcall(kiln.music, { input = 'no such input' })\n"
+                  "assert(not opened and not problem:find('trust'))");
+}
+
 TEST(no_programs_native_code_or_bytecode) {
     lua_host *host = *state;
     host->desc.trusted = true;
@@ -163,6 +178,7 @@ int main(void) {
         HOST_TEST(writes_stay_in_three_folders),
         HOST_TEST(links_do_not_lead_out),
         HOST_TEST(flags_lift_the_limits),
+        HOST_TEST(listening_needs_trust),
         HOST_TEST(no_programs_native_code_or_bytecode),
         HOST_TEST(runaway_memory_is_an_error),
         HOST_TEST(coroutines_that_close_one_another_do_not_overflow_the_stack),

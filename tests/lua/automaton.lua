@@ -54,3 +54,18 @@ equal(centre()[4] > 0, true)
 host:get("Automaton"):set{ step_rate = 120 }
 kiln.wait(0.2)
 equal(host:get("Automaton"):info().generation > 8, true)
+
+check.equal(kiln.rule{ survive = { 4 }, birth = { 1, 2, 3 }, states = 5 }, "4/1-3/5/M")
+check.fails("unheard", kiln.rule, "unheard")
+local named = kiln.rules()[1]
+check.equal(kiln.rule(named.name), kiln.rule(named.rule))
+
+check.equal(kiln.randomTrial(1, 2), kiln.randomTrial(1, 2))
+assert(kiln.randomTrial(1, 2).rule ~= kiln.randomTrial(1, 3).rule)
+local verdicts = kiln.tryRules{
+    { rule = "26/26/2/M", seed_radius = 1, seed_fill = 0.1 },
+    { rule = "0-26/26/2/M", seed_radius = 1, seed_fill = 0.5 },
+}
+check.equal({ verdicts[1].fate, verdicts[1].live, verdicts[2].fate }, { "dies", 0, "freezes" })
+check.equal(kiln.tryRules{}, {})
+check.fails("needs a rule", kiln.tryRules, { {} })

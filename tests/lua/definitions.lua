@@ -13,6 +13,8 @@ local samples = {
     Show = kiln.show{ tier = "floor", settings = { "grid=16" } },
     Music = kiln.music(),
     Automaton = kiln.automaton{ grid = 16 },
+    Video = kiln.video{ path = "defined.y4m", width = 2, height = 2 },
+    Osc = kiln.osc(0),
 }
 
 local function set_of(names)
@@ -77,6 +79,9 @@ for class, call in pairs{
     Pose = { world.setPlayer, world, wrong },
     CameraOptions = { kiln.camera.set, wrong },
     SkyOptions = { kiln.sky.set, wrong },
+    PostOptions = { kiln.post.set, wrong },
+    VideoOptions = { kiln.video, wrong },
+    Trial = { kiln.tryRules, { wrong } },
     ViewOptions = { kiln.view.set, wrong },
     RenderOptions = { kiln.render, wrong },
     CharacterOptions = { kiln.character, wrong },
@@ -109,6 +114,9 @@ for class, result in pairs{
     CharacterState = samples.Character:get(),
     PlayerState = samples.Player:get(),
     AutomatonInfo = samples.Automaton:info(),
+    PostOptions = kiln.post:get(),
+    Trial = kiln.randomTrial(1, 1),
+    Verdict = kiln.tryRules{ kiln.randomTrial(1, 1) }[1],
     WindowState = kiln.window:get(),
 } do
     same_sets(class, result, fields_of(class))

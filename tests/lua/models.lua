@@ -36,3 +36,8 @@ model:destroy()
 model:destroy()
 fails("closed or destroyed", model.info, model)
 fails("closed or destroyed", world.place, world, model)
+
+local block = check.cube(4, "wood")
+check.equal(block:reach{ 1, 1, 0 } + block:reach({ -1, -1, 0 }, 0), 8)
+check.equal(kiln.model(kiln.buffer{ 1, 1, 1 }):reach{ 0, 1, 0 }, -math.huge)
+check.fails("frame", block.reach, block, { 0, 1, 0 }, 1)

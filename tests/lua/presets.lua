@@ -39,3 +39,17 @@ show:go("reef")
 equal(show:info().name, "Reef")
 show:go(0)
 equal(show:info().index, #kiln.presets())
+
+local driven = kiln.automaton{ grid = 16 }
+kiln.preset{ text = 'system = "voxel"\n[params]\nhue = "bass / 2"' }:drive(driven, { bass = 0.5 }, 1)
+equal(driven:get("hue"), 0.25)
+assert(driven:info().generation > 0)
+
+local faded = kiln.show{ crossfade = 10, settings = { "grid=16" } }
+faded:update({}, 0)
+faded:go(2)
+faded:update({}, 0.1)
+assert(faded:info().fading)
+faded:cut()
+faded:update({}, 0)
+assert(not faded:info().fading)
