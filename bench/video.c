@@ -141,7 +141,7 @@ static kiln_status run_case(job_of_frames task, const char *label, const char *n
     return status;
 }
 
-/// The first case has the samples that `kiln render` takes by default, and would be slow in software.
+/// The first case would be slow in software.
 static kiln_status run_cases(job_of_frames task) {
     bool software = task.session->device.software;
     kiln_automaton_desc coral = {.grid = software ? 48 : 128, .rules = {{.text = "coral"}}};
