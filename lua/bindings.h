@@ -144,6 +144,9 @@ kiln_entity check_entity(lua_State *lua, int index);
 kiln_rule_desc check_rule(lua_State *lua, int index);
 kiln_rule check_parsed_rule(lua_State *lua, int index);
 
+/// Takes a name, a list of stops, or an index of 0 for neither.
+kiln_gradient check_gradient(lua_State *lua, int index, const char *name);
+
 /// Pushes a valid rule as text.
 void push_rule(lua_State *lua, const kiln_rule *rule);
 

@@ -5,6 +5,7 @@
 #define KILN_AUTOMATON_H
 
 #include "kiln/entity.h"
+#include "kiln/gradient.h"
 #include "kiln/rule.h"
 
 typedef struct kiln_automaton kiln_automaton;
@@ -14,27 +15,10 @@ enum {
     KILN_MAX_GRID = 1024,
     KILN_MAX_RULES = 8,
     KILN_MAX_SHELLS = 16,
-    KILN_MAX_GRADIENT_STOPS = 32,
     KILN_MAX_SHOWN = 8,             ///< Automata shown full-screen at once.
     KILN_MAX_GENERATIONS = 1 << 24, ///< In one call.
     KILN_MAX_AGE = 48,              ///< Ages stop here, where they cease to show.
 };
-
-typedef struct kiln_gradient_stop {
-    double at;      ///< 0 to 1, and no less than the stop before.
-    uint32_t color; ///< 0xRRGGBB, in sRGB.
-} kiln_gradient_stop;
-
-/// An automaton's palette: a name or stops, but not both. Zero is "spectrum". It repeats outside 0 to 1.
-typedef struct kiln_gradient {
-    const char *name;
-    kiln_gradient_stop stops[KILN_MAX_GRADIENT_STOPS];
-    int stop_count;
-} kiln_gradient;
-
-/// The named palettes, from 0; NULL past the last.
-KILN_API const char *kiln_gradient_name(int index);
-KILN_API kiln_status kiln_gradient_check(const kiln_gradient *palette);
 
 typedef enum kiln_present {
     KILN_PRESENT_GLOW,  ///< Every cell emits and absorbs.

@@ -8,6 +8,7 @@
 #include "kiln/character.h"
 #include "kiln/engine.h"
 #include "kiln/entity.h"
+#include "kiln/gradient.h"
 #include "kiln/hud.h"
 #include "kiln/image.h"
 #include "kiln/input.h"

@@ -2,7 +2,7 @@
 #ifndef KILN_POST_H
 #define KILN_POST_H
 
-#include "kiln/base.h"
+#include "kiln/gradient.h"
 
 typedef enum kiln_tone_map {
     KILN_TONE_FILMIC,   ///< A toe and a long shoulder; very bright colours pale towards white.
@@ -26,5 +26,9 @@ typedef struct kiln_post {
 /// Start from a copy of kiln_post_get().
 KILN_API kiln_status kiln_post_set(kiln_engine *engine, const kiln_post *post);
 KILN_API kiln_post kiln_post_get(const kiln_engine *engine);
+
+/// Recolours the picture after the tone map, by its brightness: black takes the palette's start, and white
+/// its end. `amount` runs from 0, the default, to 1. NULL is "spectrum".
+KILN_API kiln_status kiln_post_set_palette(kiln_engine *engine, const kiln_gradient *palette, double amount);
 
 #endif

@@ -57,8 +57,7 @@ typedef struct stop_options {
     kiln_color color;
 } stop_options;
 
-/// A name, a list of stops, or 0 for neither.
-static kiln_gradient check_gradient(lua_State *lua, int index, const char *name) {
+kiln_gradient check_gradient(lua_State *lua, int index, const char *name) {
     static const field fields[] = {
         FIELD("at", NUMBER, stop_options, at), FIELD("color", COLOR, stop_options, color), {0}};
     if (index == 0 || lua_isnoneornil(lua, index))

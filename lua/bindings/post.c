@@ -29,6 +29,14 @@ static int get_post(lua_State *lua) {
     return 1;
 }
 
+static int set_palette(lua_State *lua) {
+    double amount = lua_isnoneornil(lua, 2) ? !lua_isnoneornil(lua, 1) : check_number(lua, 2, "amount");
+    kiln_gradient palette = check_gradient(lua, 1, "palette");
+    check_status(lua, kiln_post_set_palette(engine_of(lua), &palette, amount));
+    return 0;
+}
+
 void bind_post(lua_State *lua) {
-    add_service(lua, "post", (const luaL_Reg[]){{"set", set_post}, {"get", get_post}, {0}});
+    add_service(lua, "post",
+                (const luaL_Reg[]){{"set", set_post}, {"get", get_post}, {"setPalette", set_palette}, {0}});
 }

@@ -462,6 +462,11 @@ function kiln.post:set(options) end
 ---@return PostOptions
 function kiln.post:get() end
 
+---Recolours the picture by its brightness. With no palette, turns that off.
+---@param palette? Gradient
+---@param amount? number 0 to 1; 1 by default.
+function kiln.post:setPalette(palette, amount) end
+
 ---@class ViewOptions
 ---@field mode? "shaded"|"level"|"normals"|"steps"
 ---@field levels? integer

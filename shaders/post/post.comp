@@ -18,6 +18,13 @@ vec3 tone_map(vec3 light) {
     return curved / (curved + 0.2 * light + 0.25);
 }
 
+vec3 recolour(vec3 color) {
+    float place = linear_to_srgb(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722)))).x * PALETTE_STEPS;
+    int below = clamp(int(place), 0, PALETTE_STEPS - 1);
+    return mix(color, mix(pass.palette.colors[below], pass.palette.colors[below + 1], place - below),
+               pass.palette.amount);
+}
+
 void main() {
     ivec2 pixel;
     int index;
@@ -26,7 +33,10 @@ void main() {
     vec3 light = max(fetch(pass.radiance, HALVES, pixel), 0) * pass.exposure;
     if (pass.bloom_amount > 0)
         light += pass.bloom_amount * blend_at(pass.bloom, HALVES, (vec2(pixel) + 0.5) / 2);
-    vec3 color = linear_to_srgb(tone_map(light) * pass.brightness);
+    vec3 color = tone_map(light);
+    if (pass.palette.amount > 0)
+        color = recolour(color);
+    color = linear_to_srgb(color * pass.brightness);
     color += (hash3(ivec3(pixel, 0)).x - 0.5) * pass.dither;
     Words(pass.pixels).at[index] = packUnorm4x8(vec4(pass.blue_first != 0 ? color.bgr : color, 1));
 }

@@ -22,12 +22,20 @@ STRUCT(bloom_parameters) {
     float source_weight, target_weight; ///< Growing adds the two.
 };
 
+CONSTANT(PALETTE_STEPS, 64);
+
+STRUCT(post_palette) {
+    float amount;
+    float3 colors[PALETTE_STEPS + 1];
+};
+
 STRUCT(post_parameters) {
     gpu_picture radiance, bloom;
     gpu_address pixels;
     float exposure, bloom_amount, brightness, dither;
     int32_t tone_map;
     uint32_t blue_first;
+    post_palette palette;
 };
 
 /// The source and the target hold bytes.

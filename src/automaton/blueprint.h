@@ -3,6 +3,7 @@
 #define KILN_AUTOMATON_BLUEPRINT_H
 
 #include "automaton/gradient.h"
+#include "kiln/automaton.h"
 
 typedef struct blueprint {
     int grid;

@@ -2,7 +2,7 @@
 #ifndef KILN_AUTOMATON_GRADIENT_H
 #define KILN_AUTOMATON_GRADIENT_H
 
-#include "kiln/automaton.h"
+#include "kiln/gradient.h"
 
 /// In linear light. With no stops it is the spectrum.
 typedef struct gradient {

@@ -1,7 +1,9 @@
 #include "render/post.h"
 
+#include "automaton/gradient.h"
 #include "base/maths.h"
 #include "base/status.h"
+#include "clipmap/objects.h"
 
 #include <assert.h>
 
@@ -32,6 +34,16 @@ kiln_status post_check(const kiln_post *settings) {
     TRY(check_range("bloom_threshold", settings->bloom_threshold, 1e6));
     TRY(check_range("bloom_radius", settings->bloom_radius, 4));
     return check_range("fade", settings->fade, 1);
+}
+
+kiln_status post_sample_palette(const kiln_gradient *palette, double amount, post_palette *sampled) {
+    gradient colors[2];
+    TRY(check_range("the palette's amount", amount, 1));
+    TRY(gradient_pair(palette, NULL, colors));
+    sampled->amount = (float)amount;
+    for (int i = 0; i <= PALETTE_STEPS; i++)
+        sampled->colors[i] = to_float3(gradient_color(colors, (double)i / PALETTE_STEPS));
+    return KILN_OK;
 }
 
 void post_destroy(post_chain *chain, gpu *device) {
@@ -93,6 +105,8 @@ kiln_status post_develop(post_chain *chain, gpu *device, gpu_picture radiance, c
     static const kiln_post untouched = {.exposure = 1, .tone_map = KILN_TONE_CLIP};
     post_parameters pass = {
         .radiance = radiance, .dither = settings ? 1.0F / 256 : 0, .blue_first = blue_first};
+    if (settings)
+        pass.palette = chain->palette;
     settings = settings ? settings : &untouched;
     gpu_pass(device, "post");
     if (settings->bloom_amount > 0)

@@ -10,9 +10,13 @@
 typedef struct post_chain {
     gpu_buffer pixels; ///< The result.
     gpu_buffer bloom, unsmoothed, flash_regions;
+    post_palette palette; ///< For post_develop() to use.
 } post_chain;
 
 kiln_status post_check(const kiln_post *settings);
+
+/// A failure leaves `sampled` alone.
+kiln_status post_sample_palette(const kiln_gradient *palette, double amount, post_palette *sampled);
 
 void post_destroy(post_chain *chain, gpu *device);
 

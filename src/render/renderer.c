@@ -89,6 +89,7 @@ kiln_status renderer_draw(renderer *passes, const shot *taken) {
     passes->size = (int2){taken->width, taken->height};
     passes->shaded = shaded;
     passes->settings = *taken->post;
+    passes->post.palette = *taken->palette;
     passes->settings.exposure *= sky_exposure(taken->sky);
     passes->blank =
         shaded && taken->sky->hidden && taken->scene->level_count == 0 && taken->scene->node_count == 0;

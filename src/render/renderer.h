@@ -28,6 +28,7 @@ typedef struct shot {
     const kiln_sky *sky;
     const kiln_view *view;
     const kiln_post *post;
+    const post_palette *palette;
     double view_distance; ///< In cells.
     int width, height;
     int sample; ///< See camera_rays().

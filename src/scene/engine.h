@@ -10,6 +10,7 @@
 #include "kiln/world.h"
 #include "scene/automata.h"
 #include "scene/entities.h"
+#include "shared/post.h"
 #include "voxel/materials.h"
 #include "world/view.h"
 
@@ -28,6 +29,7 @@ struct kiln_engine {
     kiln_sky sky;
     kiln_view view;
     kiln_post post;
+    post_palette palette;
     struct {
         int playing;
         kiln_post post_before; ///< As the first of them found it.

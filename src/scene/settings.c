@@ -59,3 +59,7 @@ kiln_status kiln_post_set(kiln_engine *engine, const kiln_post *post) {
 kiln_post kiln_post_get(const kiln_engine *engine) {
     return engine->post;
 }
+
+kiln_status kiln_post_set_palette(kiln_engine *engine, const kiln_gradient *palette, double amount) {
+    return post_sample_palette(palette, amount, &engine->palette);
+}

@@ -126,8 +126,9 @@ kiln_status stage_update(kiln_engine *engine, int height, bool settle) {
 
 kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample) {
     stage *shown = engine->stage;
-    TRY(renderer_draw(&shown->passes, &(shot){&shown->scene, &engine->camera, &engine->sky, &engine->view,
-                                              &engine->post, shown->view_distance, width, height, sample}));
+    TRY(renderer_draw(&shown->passes,
+                      &(shot){&shown->scene, &engine->camera, &engine->sky, &engine->view, &engine->post,
+                              &engine->palette, shown->view_distance, width, height, sample}));
     return automata_draw(engine, sample);
 }
 

@@ -187,6 +187,27 @@ TEST(no_pixel_is_nan_in_solid_under_water_or_at_any_hour) {
     scene_close(shown);
 }
 
+TEST(a_palette_recolours_the_picture_by_brightness_and_leaves_its_light) {
+    scene *shown = white_floor();
+    scene_look(shown, (kiln_vec3){0, 1, 0}, 0, 0);
+    kiln_image *plain = scene_render(shown, 8, 32, 1);
+    const kiln_gradient blue_to_red = {.stops = {{0, 0x0000FF}, {1, 0xFF0000}}, .stop_count = 2};
+    assert_ok(kiln_post_set_palette(shown->engine, &blue_to_red, 1));
+    kiln_image *mapped = scene_render(shown, 8, 32, 1);
+    assert_memory_equal(plain->linear, mapped->linear, sizeof(float) * 4 * 8 * 32);
+    for (int i = 0; i < 4 * 8 * 32; i += 4) {
+        double luminance = 0.2126 * srgb_light(plain->srgb[i]) + 0.7152 * srgb_light(plain->srgb[i + 1]) +
+                           0.0722 * srgb_light(plain->srgb[i + 2]);
+        double brightness = 1.055 * pow(luminance, 1 / 2.4) - 0.055;
+        assert_near(srgb_light(mapped->srgb[i]), brightness, 0.015);
+        assert_near(srgb_light(mapped->srgb[i + 2]), 1 - brightness, 0.015);
+        assert_int_equal(mapped->srgb[i + 1], 0);
+    }
+    kiln_image_destroy(plain);
+    kiln_image_destroy(mapped);
+    scene_close(shown);
+}
+
 TEST(wrong_settings_are_refused) {
     scene *shown = scene_open((kiln_engine_desc){0});
     kiln_engine *engine = shown->engine;
@@ -212,6 +233,7 @@ int main(void) {
         cmocka_unit_test(glass_lets_a_hidden_sky_through_and_the_worlds_edge_melts_into_the_sky),
         cmocka_unit_test(the_view_modes_show_normals_levels_and_the_horizon),
         cmocka_unit_test(no_pixel_is_nan_in_solid_under_water_or_at_any_hour),
+        cmocka_unit_test(a_palette_recolours_the_picture_by_brightness_and_leaves_its_light),
         cmocka_unit_test(wrong_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

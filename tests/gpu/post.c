@@ -49,8 +49,7 @@ static void develop(int side, kiln_post settings, double seconds) {
 }
 
 static double light_at(int index, int channel) {
-    double value = pixels[index][channel] / 255.0;
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+    return srgb_light(pixels[index][channel]);
 }
 
 static double mean_light(int side, int channel) {

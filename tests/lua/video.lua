@@ -10,6 +10,10 @@ end
 kiln.post:set{ toneMap = "keepHue", fade = 1 }
 equal({ kiln.post:get().toneMap, kiln.post:get().fade }, { "keepHue", 1 })
 fails("fade", kiln.post.set, { fade = 2 })
+kiln.post:setPalette("ember", 0.5)
+kiln.post:setPalette()
+fails("no palette called", kiln.post.setPalette, "amber")
+fails("amount", kiln.post.setPalette, "ember", 2)
 
 check.write("clip.y4m", "older")
 local video = kiln.video{ path = "clip.y4m", width = 4, height = 2, fps = 25, hud = true }

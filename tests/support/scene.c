@@ -55,6 +55,10 @@ kiln_image *scene_render(scene *shown, int width, int height, int frames) {
     return image;
 }
 
+double srgb_light(uint8_t value) {
+    return value <= 10 ? value / 255.0 / 12.92 : pow((value / 255.0 + 0.055) / 1.055, 2.4);
+}
+
 const float *image_at(const kiln_image *image, int x, int y) {
     return image->linear + 4 * ((size_t)x + (size_t)y * (size_t)image->width);
 }

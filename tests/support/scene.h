@@ -34,6 +34,9 @@ const gpu_scene *scene_update(scene *shown, bool settle);
 /// Destroy the image.
 kiln_image *scene_render(scene *shown, int width, int height, int frames);
 
+/// The light of an sRGB byte.
+double srgb_light(uint8_t value);
+
 const float *image_at(const kiln_image *image, int x, int y);
 
 /// Traces one ray as of the latest update. `origin` is in cells, relative to the camera.
