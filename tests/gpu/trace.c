@@ -152,6 +152,26 @@ TEST(cells_below_zero_and_rays_along_an_axis) {
     scene_close(shown);
 }
 
+static gpu_ray rising_ray(test_random *random) {
+    kiln_vec3 along = random_direction(random);
+    kiln_vec3 origin = {random_real(random, -128, 128), random_real(random, 100, 128),
+                        random_real(random, -128, 128)};
+    return (gpu_ray){to_float3(origin), to_float3((kiln_vec3){along.x, fabs(along.y), along.z})};
+}
+
+TEST(rays_that_skip_the_coarser_levels_miss_nothing_there) {
+    scene *shown = empty_scene();
+    shown->engine->view.levels = LEVELS;
+    // Tall walls that stand off to the sides, so that a steep ray clears them and a shallow one does not.
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{256, 0, -400}, {260, 512, 400}}, KILN_STONE));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-1500, 0, -1290}, {1500, 2040, -1280}}, KILN_STONE));
+    const gpu_scene *voxels = scene_update(shown, true);
+    assert_near(voxels->levels[0].clear_slope, (512 - 128.0) / (256 - 128), 0.01);
+    verdicts seen = check_batch(shown, rising_ray, BATCH / 10, false);
+    assert_true(seen.by_level[2] > 1000 && seen.by_level[4] > 1000);
+    scene_close(shown);
+}
+
 TEST(every_size_of_palette_reads_back) {
     scene *shown = empty_scene();
     static const int sizes[] = {1, 2, 3, 4, 5, 16, 17, 256, 257, 512};
@@ -186,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_million_rays_agree_with_the_walk),
         cmocka_unit_test(no_ray_slips_through_a_seam),
         cmocka_unit_test(cells_below_zero_and_rays_along_an_axis),
+        cmocka_unit_test(rays_that_skip_the_coarser_levels_miss_nothing_there),
         cmocka_unit_test(every_size_of_palette_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
