@@ -8,6 +8,9 @@ static const double LATITUDE = 0.62;
 /// Haze takes this many metres to hide all but 1/e of a surface.
 static const double HAZE_METRES = 5200;
 
+/// Grey, since it lights the ceilings of caves and rooms as well as what stands on grass.
+static const double GROUND_ALBEDO = 0.12;
+
 /// The sky at one height of the sun. Between these, colours are blended.
 typedef struct sky_key {
     double sun_height; ///< The sine of its elevation.
@@ -25,10 +28,6 @@ static const sky_key keys[] = {
     {1.00, {0.98, 0.92, 0.80}, {0.055, 0.155, 0.43}, {0.34, 0.45, 0.59}, {0.20, 0.18, 0.14}, 1.7},
 };
 
-static kiln_vec3 blend(kiln_vec3 a, kiln_vec3 b, double weight) {
-    return vec3_add(a, vec3_scale(vec3_sub(b, a), weight));
-}
-
 static kiln_vec3 sun_direction(const kiln_sky *sky) {
     double angle = (sky->hour - 6) * PI / 12;
     return (kiln_vec3){cos(angle), sin(angle) * cos(LATITUDE), sin(angle) * sin(LATITUDE)};
@@ -41,10 +40,10 @@ static sky_key key_at(double sun_height) {
     const sky_key *a = &keys[next - 1], *b = &keys[next];
     double weight = MAX((sun_height - a->sun_height) / (b->sun_height - a->sun_height), 0);
     return (sky_key){sun_height,
-                     blend(a->sunlight, b->sunlight, weight),
-                     blend(a->zenith, b->zenith, weight),
-                     blend(a->horizon, b->horizon, weight),
-                     blend(a->glow, b->glow, weight),
+                     vec3_mix(a->sunlight, b->sunlight, weight),
+                     vec3_mix(a->zenith, b->zenith, weight),
+                     vec3_mix(a->horizon, b->horizon, weight),
+                     vec3_mix(a->glow, b->glow, weight),
                      a->exposure + (b->exposure - a->exposure) * weight};
 }
 
@@ -55,7 +54,7 @@ gpu_sky sky_light(const kiln_sky *sky, double view_distance) {
     if (sun.y < keys[2].sun_height)
         sun = vec3_scale(sun, -1);
     kiln_vec3 skylight =
-        vec3_add(vec3_scale(blend(key.zenith, key.horizon, 0.4), 0.72), vec3_scale(key.sunlight, 0.04));
+        vec3_add(vec3_scale(vec3_mix(key.zenith, key.horizon, 0.4), 0.72), vec3_scale(key.sunlight, 0.04));
     kiln_vec3 on_ground = vec3_add(skylight, vec3_scale(key.sunlight, MAX(sun.y, 0)));
     return (gpu_sky){.sun_direction = to_float3(sun),
                      .sunlight = to_float3(key.sunlight),
@@ -63,8 +62,7 @@ gpu_sky sky_light(const kiln_sky *sky, double view_distance) {
                      .horizon = to_float3(key.horizon),
                      .glow = to_float3(key.glow),
                      .skylight = to_float3(skylight),
-                     .groundlight =
-                         to_float3((kiln_vec3){on_ground.x * 0.17, on_ground.y * 0.17, on_ground.z * 0.11}),
+                     .groundlight = to_float3(vec3_scale(on_ground, GROUND_ALBEDO)),
                      .haze = (float)(1 / (HAZE_METRES * KILN_CELLS_PER_METRE)),
                      .view_distance = (float)view_distance,
                      .hidden = sky->hidden};
