@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "clipmap/grid.h"
+#include "gpu/floats.h"
 #include "kiln/query.h"
 #include "render/camera.h"
 #include "render/sky.h"

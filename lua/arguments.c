@@ -184,11 +184,7 @@ void push_ivec3(lua_State *lua, kiln_ivec3 vector) {
     }
 }
 
-static double to_linear(uint32_t byte) {
-    double value = (byte & 0xFF) / 255.0;
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
 void push_srgb(lua_State *lua, uint32_t rgb) {
-    push_vec3(lua, (kiln_vec3){to_linear(rgb >> 16), to_linear(rgb >> 8), to_linear(rgb)});
+    kiln_color color = kiln_color_from_srgb(rgb);
+    push_vec3(lua, (kiln_vec3){color.r, color.g, color.b});
 }

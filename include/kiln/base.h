@@ -68,6 +68,7 @@ typedef struct kiln_color {
 
 /// The colour as 0xRRGGBB in sRGB, with each channel clamped to 0 to 1 first.
 KILN_API uint32_t kiln_color_to_srgb(kiln_color color);
+KILN_API kiln_color kiln_color_from_srgb(uint32_t rgb);
 
 typedef struct kiln_engine kiln_engine;
 

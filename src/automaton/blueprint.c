@@ -26,12 +26,6 @@ const char *kiln_tier_name(kiln_tier tier) {
     return (size_t)tier < KILN_TIERS ? TIERS[tier].name : NULL;
 }
 
-static kiln_status check_range(const char *name, double value, double low, double high) {
-    if (!(value >= low && value <= high))
-        return FAIL(KILN_ERROR_ARGUMENT, "%s is %.10g; use %g to %g", name, value, low, high);
-    return KILN_OK;
-}
-
 static bool ends_list(const kiln_rule_desc *desc) {
     const kiln_rule *rule = &desc->rule;
     return !desc->text && !rule->survive && !rule->birth && !rule->states && !rule->neighbourhood;

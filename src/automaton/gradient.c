@@ -34,11 +34,6 @@ static kiln_status find_named(const char *name, const kiln_gradient **found) {
     return KILN_ERROR_ARGUMENT;
 }
 
-static double linear_channel(uint32_t color, int shift) {
-    double value = (color >> shift & 255) / 255.0;
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
 static kiln_status make_gradient(const kiln_gradient *desc, gradient *made) {
     if (desc->name && desc->stop_count != 0)
         return FAIL(KILN_ERROR_ARGUMENT, "a palette has a name or stops, but not both");
@@ -56,8 +51,8 @@ static kiln_status make_gradient(const kiln_gradient *desc, gradient *made) {
         if (stop.color > 0xFFFFFF)
             return FAIL(KILN_ERROR_ARGUMENT, "the colour of the palette's stop %d is not 0xRRGGBB", i + 1);
         made->at[i] = stop.at;
-        made->colors[i] = (kiln_vec3){linear_channel(stop.color, 16), linear_channel(stop.color, 8),
-                                      linear_channel(stop.color, 0)};
+        kiln_color color = kiln_color_from_srgb(stop.color);
+        made->colors[i] = (kiln_vec3){color.r, color.g, color.b};
     }
     return KILN_OK;
 }

@@ -1,14 +1,12 @@
 #include "automaton/look.h"
 
+#include "gpu/floats.h"
+
 #include <assert.h>
 
 static_assert(SHELL_ENTRIES >= 2 * KILN_MAX_SHELLS, "the shaders hold every shell");
 
 static const double HALF_DIAGONAL = 1.7320508075688772, FAINTEST_DENSITY = 1e-9;
-
-static float3 floats_of(kiln_vec3 v) {
-    return (float3){(float)v.x, (float)v.y, (float)v.z};
-}
 
 kiln_vec3 direction_of(double yaw, double pitch) {
     return (kiln_vec3){cos(pitch) * sin(yaw), sin(pitch), cos(pitch) * cos(yaw)};
@@ -49,7 +47,7 @@ void look_tables(const look *shown, const blueprint *made_from, int counters, ma
     // With the hue in the table, colours change smoothly as it moves.
     for (int i = 0; i < PALETTE_SIZE; i++) {
         double at = fraction(values[KILN_PARAMETER_HUE] + (double)i / PALETTE_SIZE);
-        tables->palette[i].color = floats_of(palette_color(values, made_from->palettes, at));
+        tables->palette[i].color = to_float3(palette_color(values, made_from->palettes, at));
     }
     for (int stage = 1; stage <= made_from->states - 2; stage++)
         tables->codes[stage] = code_look(values, depth * pow(values[KILN_PARAMETER_TRAIL], stage), 1);
@@ -61,7 +59,7 @@ void look_tables(const look *shown, const blueprint *made_from, int counters, ma
 }
 
 static float3 turned(const affine *map, float3 v, double scale) {
-    return floats_of(vec3_scale(affine_turn(map, (kiln_vec3){v.x, v.y, v.z}), scale));
+    return to_float3(vec3_scale(affine_turn(map, (kiln_vec3){v.x, v.y, v.z}), scale));
 }
 
 /// A face's normal in the camera's axes is a row of the map from them.
@@ -71,7 +69,7 @@ static float3 key_light(const double *values, const affine *to_cube) {
                    values[KILN_PARAMETER_KEY]);
     const affine normals = {
         .x = vec3_normalize(to_cube->x), .y = vec3_normalize(to_cube->y), .z = vec3_normalize(to_cube->z)};
-    return floats_of(affine_turn(&normals, light));
+    return to_float3(affine_turn(&normals, light));
 }
 
 /// Fog spans the depths that the cube could reach if it were turned any way.
@@ -90,7 +88,7 @@ march_parameters look_march(const look *shown, const blueprint *made_from, const
         .rays = {turned(to_cube, from->rays.corner, half), turned(to_cube, from->rays.right, half),
                  turned(to_cube, from->rays.down, half), from->rays.size},
         .view_rays = from->rays,
-        .eye = floats_of(vec3_scale(to_cube->offset, half)),
+        .eye = to_float3(vec3_scale(to_cube->offset, half)),
         .facing = key_light(values, to_cube),
         .fog = fog_line(values[KILN_PARAMETER_FOG], to_cube),
         .emission = (float)(2 / half / optical_depth(values, made_from->grid)),
@@ -108,7 +106,7 @@ encode_parameters look_cut(const look *shown, int grid) {
     const double *values = shown->values, cut = values[KILN_PARAMETER_CUT];
     if (cut <= 0)
         return (encode_parameters){0};
-    return (encode_parameters){.cut_normal = floats_of(direction_of(values[KILN_PARAMETER_CUT_YAW],
+    return (encode_parameters){.cut_normal = to_float3(direction_of(values[KILN_PARAMETER_CUT_YAW],
                                                                     values[KILN_PARAMETER_CUT_PITCH])),
                                .cut_offset = (float)(HALF_DIAGONAL * (1 - 2 * cut) * grid / 2),
                                .cuts = true};

@@ -11,3 +11,12 @@ static uint32_t encode_channel(double linear) {
 uint32_t kiln_color_to_srgb(kiln_color color) {
     return encode_channel(color.r) << 16 | encode_channel(color.g) << 8 | encode_channel(color.b);
 }
+
+static float decode_channel(uint32_t byte) {
+    double value = (byte & 0xFF) / 255.0;
+    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
+kiln_color kiln_color_from_srgb(uint32_t rgb) {
+    return (kiln_color){decode_channel(rgb >> 16), decode_channel(rgb >> 8), decode_channel(rgb)};
+}

@@ -23,6 +23,13 @@ void set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
             return tried_; \
     } while (0)
 
+/// Refuses, by name, a value that is NaN or outside `low` to `high`.
+static inline kiln_status check_range(const char *name, double value, double low, double high) {
+    if (!(value >= low && value <= high))
+        return FAIL(KILN_ERROR_ARGUMENT, "%s is %.10g; use %g to %g", name, value, low, high);
+    return KILN_OK;
+}
+
 /// A failure on its way from a worker to the thread that reports it.
 typedef struct failure {
     kiln_status status;

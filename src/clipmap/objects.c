@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "clipmap/bvh.h"
 #include "clipmap/grid.h"
+#include "gpu/floats.h"
 #include "voxel/model.h"
 
 #include <stdlib.h>

@@ -27,8 +27,4 @@ kiln_status objects_add(objects *drawn, const object *added, kiln_vec3 camera);
 /// Uploads what was added and fills in the scene's objects. Forgets models that have long gone undrawn.
 kiln_status objects_finish(objects *drawn, gpu_scene *scene);
 
-static inline float3 to_float3(kiln_vec3 v) {
-    return (float3){(float)v.x, (float)v.y, (float)v.z};
-}
-
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/affine.h"
 #include "base/status.h"
-#include "clipmap/objects.h"
+#include "gpu/floats.h"
 
 static affine orientation(const kiln_camera *camera) {
     return affine_from_angles(camera->yaw, camera->pitch, 0, (kiln_vec3){1, 1, 1});

@@ -3,7 +3,7 @@
 #include "automaton/gradient.h"
 #include "base/maths.h"
 #include "base/status.h"
-#include "clipmap/objects.h"
+#include "gpu/floats.h"
 
 #include <assert.h>
 
@@ -20,25 +20,19 @@ enum {
 /// At a radius of 1, the glow is centred on this share of the picture's height, and spans these octaves.
 static const double BLOOM_SCALE = 1.0 / 100, BLOOM_OCTAVES = 1.3;
 
-static kiln_status check_range(const char *name, double value, double highest) {
-    return value >= 0 && value <= highest
-               ? KILN_OK
-               : FAIL(KILN_ERROR_ARGUMENT, "%s is %g; use 0 to %g", name, value, highest);
-}
-
 kiln_status post_check(const kiln_post *settings) {
     if ((unsigned)settings->tone_map >= KILN_TONE_MAPS)
         return FAIL(KILN_ERROR_ARGUMENT, "there is no tone map %d", (int)settings->tone_map);
-    TRY(check_range("exposure", settings->exposure, 1e6));
-    TRY(check_range("bloom_amount", settings->bloom_amount, 1e3));
-    TRY(check_range("bloom_threshold", settings->bloom_threshold, 1e6));
-    TRY(check_range("bloom_radius", settings->bloom_radius, 4));
-    return check_range("fade", settings->fade, 1);
+    TRY(check_range("exposure", settings->exposure, 0, 1e6));
+    TRY(check_range("bloom_amount", settings->bloom_amount, 0, 1e3));
+    TRY(check_range("bloom_threshold", settings->bloom_threshold, 0, 1e6));
+    TRY(check_range("bloom_radius", settings->bloom_radius, 0, 4));
+    return check_range("fade", settings->fade, 0, 1);
 }
 
 kiln_status post_sample_palette(const kiln_gradient *palette, double amount, post_palette *sampled) {
     gradient colors[2];
-    TRY(check_range("the palette's amount", amount, 1));
+    TRY(check_range("the palette's amount", amount, 0, 1));
     TRY(gradient_pair(palette, NULL, colors));
     sampled->amount = (float)amount;
     for (int i = 0; i <= PALETTE_STEPS; i++)

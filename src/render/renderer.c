@@ -1,7 +1,9 @@
 #include "render/renderer.h"
 
+#include "base/maths.h"
 #include "base/status.h"
-#include "clipmap/objects.h"
+#include "clipmap/heap.h"
+#include "gpu/floats.h"
 #include "render/camera.h"
 #include "render/sky.h"
 

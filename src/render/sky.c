@@ -1,6 +1,7 @@
 #include "render/sky.h"
 
-#include "clipmap/objects.h"
+#include "base/maths.h"
+#include "gpu/floats.h"
 
 /// How far the sun's path leans to the south (+z), in radians.
 static const double LATITUDE = 0.62;

@@ -5,6 +5,7 @@
 #include "support/test.h"
 
 #include "bench/probe.h"
+#include "gpu/floats.h"
 #include "kiln/kiln.h"
 #include "scene/stage.h"
 

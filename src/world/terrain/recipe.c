@@ -32,7 +32,7 @@ enum {
     SEED_SALT = 6
 };
 
-static kiln_status check_range(const char *name, double value, double low, double high) {
+static kiln_status check_option(const char *name, double value, double low, double high) {
     if (value >= low && value <= high)
         return KILN_OK;
     return FAIL(KILN_ERROR_ARGUMENT, "the terrain's %s is %g; it must be from %g to %g", name, value, low,
@@ -52,12 +52,12 @@ static kiln_status copy_map(const kiln_heightmap *from, land_map *map) {
     const double limit = KILN_MAX_TERRAIN_HEIGHT;
     if (!from->samples)
         return FAIL(KILN_ERROR_ARGUMENT, "the terrain's heightmap has no samples; set them, or load a PNG");
-    TRY(check_range("heightmap width", from->width, 1, KILN_MAX_HEIGHTMAP_SIDE));
-    TRY(check_range("heightmap depth", from->depth, 1, KILN_MAX_HEIGHTMAP_SIDE));
+    TRY(check_option("heightmap width", from->width, 1, KILN_MAX_HEIGHTMAP_SIDE));
+    TRY(check_option("heightmap depth", from->depth, 1, KILN_MAX_HEIGHTMAP_SIDE));
     if (from->metres_per_sample != 0)
-        TRY(check_range("metres_per_sample", from->metres_per_sample, 1.0 / KILN_CELLS_PER_METRE, 1024));
-    TRY(check_range("heightmap low", from->low, -limit, limit));
-    TRY(check_range("heightmap high", from->high, from->low, limit));
+        TRY(check_option("metres_per_sample", from->metres_per_sample, 1.0 / KILN_CELLS_PER_METRE, 1024));
+    TRY(check_option("heightmap low", from->low, -limit, limit));
+    TRY(check_option("heightmap high", from->high, from->low, limit));
     *map = (land_map){.width = from->width,
                       .depth = from->depth,
                       .spacing = fixed_or_one(from->metres_per_sample, METRE),
@@ -88,11 +88,11 @@ static kiln_status check_host(const kiln_generator *host) {
 
 static kiln_status check_desc(const kiln_terrain_desc *desc) {
     const kiln_generator *host = &desc->generator;
-    TRY(check_range("kind", (int)desc->kind, 0, KILN_TERRAIN_CUSTOM));
-    TRY(check_range("without", desc->without, 0, KILN_TERRAIN_ALL_FEATURES));
-    TRY(check_range("tree_density", desc->tree_density, 0, 4));
-    TRY(check_range("height_scale", desc->height_scale, 0, 4));
-    TRY(check_range("water_level", desc->water_level, -1000, 1000));
+    TRY(check_option("kind", (int)desc->kind, 0, KILN_TERRAIN_CUSTOM));
+    TRY(check_option("without", desc->without, 0, KILN_TERRAIN_ALL_FEATURES));
+    TRY(check_option("tree_density", desc->tree_density, 0, 4));
+    TRY(check_option("height_scale", desc->height_scale, 0, 4));
+    TRY(check_option("water_level", desc->water_level, -1000, 1000));
     if (desc->heightmap.samples && desc->kind != KILN_TERRAIN_HEIGHTMAP)
         return FAIL(KILN_ERROR_ARGUMENT,
                     "the terrain has a heightmap; set its kind to KILN_TERRAIN_HEIGHTMAP");
