@@ -28,8 +28,8 @@ static size_t table_words(const block_grid *blocks) {
     return row_words(blocks) + 2 * grid_count(blocks);
 }
 
-static int padded_count(const block_grid *blocks) {
-    return (blocks->size.x + 1) * (blocks->size.y + 1) * (blocks->size.z + 1);
+static int padded_count(int3 size) {
+    return (size.x + 1) * (size.y + 1) * (size.z + 1);
 }
 
 kiln_status grid_init(block_grid *blocks, heap *voxels, kiln_ivec3 size) {
@@ -39,7 +39,9 @@ kiln_status grid_init(block_grid *blocks, heap *voxels, kiln_ivec3 size) {
     blocks->tables = malloc(table_words(blocks) * sizeof *blocks->tables);
     kiln_status status = blocks->blocks && blocks->changes && blocks->tables ? KILN_OK : FAIL_MEMORY();
     if (status == KILN_OK)
-        status = heap_take(voxels, table_words(blocks) + 8 * (size_t)padded_count(blocks), &blocks->space);
+        status =
+            heap_take(voxels, table_words(blocks) + 8 * (size_t)padded_count((int3){size.x, size.y, size.z}),
+                      &blocks->space);
     if (status != KILN_OK)
         grid_destroy(blocks);
     return status;
@@ -149,7 +151,6 @@ static uint32_t list_touched(kiln_ivec3 size, const uint8_t *flags, uint32_t *li
 kiln_status grid_flush(block_grid *blocks) {
     if (!blocks->changed)
         return KILN_OK;
-    gpu *device = blocks->voxels->device;
     size_t count = grid_count(blocks), list_start = row_words(blocks) + count;
     uint8_t *flags = blocks->changes + count;
     TRY(unwrap(blocks, flags));
@@ -159,16 +160,29 @@ kiln_status grid_flush(block_grid *blocks) {
     blocks->changed = blocks->outline_changed = false;
     heap_write(blocks->voxels, blocks->space.start, blocks->tables, list_start + listed);
 
-    skip_parameters pass = {.heap = blocks->voxels->buffer.address,
-                            .grid = grid_describe(blocks, (kiln_box){.min.x = 0}),
-                            .rows = blocks->space.start,
-                            .keeps_boxes = keeps_boxes};
-    TRY(gpu_run(device, &shader_block_skips, &pass, sizeof pass,
-                gpu_groups(padded_count(blocks), SKIP_GROUP_SIZE), 8));
-    for (uint32_t done = 0; done < listed; done += MAX_GROUPS) {
-        pass.list = blocks->space.start + (uint32_t)list_start + done;
-        TRY(gpu_run(device, &shader_brick_skips, &pass, sizeof pass, MIN(listed - done, MAX_GROUPS), 1));
+    const skip_parameters pass = {.grid = grid_describe(blocks, (kiln_box){.min.x = 0}),
+                                  .rows = blocks->space.start,
+                                  .list = blocks->space.start + (uint32_t)list_start,
+                                  .keeps_boxes = keeps_boxes};
+    return ARRAY_PUSH(blocks->voxels->due, (due_skips){pass, listed});
+}
+
+kiln_status grids_find_skips(heap *voxels) {
+    gpu *device = voxels->device;
+    for (size_t i = 0; i < voxels->due.count; i++) {
+        skip_parameters pass = voxels->due.items[i].pass;
+        uint32_t listed = voxels->due.items[i].listed;
+        pass.heap = voxels->buffer.address;
+        if (i > 0)
+            gpu_overlap(device);
+        TRY(gpu_run(device, &shader_block_skips, &pass, sizeof pass,
+                    gpu_groups(padded_count(pass.grid.size), SKIP_GROUP_SIZE), 8));
+        for (uint32_t done = 0; done < listed; done += MAX_GROUPS, pass.list += MAX_GROUPS) {
+            gpu_overlap(device);
+            TRY(gpu_run(device, &shader_brick_skips, &pass, sizeof pass, MIN(listed - done, MAX_GROUPS), 1));
+        }
     }
+    voxels->due.count = 0;
     return KILN_OK;
 }
 

@@ -39,7 +39,10 @@ void grid_revise(block_grid *blocks, size_t slot, stored_block stored);
 /// Brings the GPU's tables up to date, if anything was replaced.
 kiln_status grid_flush(block_grid *blocks);
 
-/// The same for a new grid of one block, with no kernel and so no barrier. Rays cross its empty bricks one at
+/// Must follow grid_flush() before any ray. The grids' kernels are small, so they all run side by side.
+kiln_status grids_find_skips(heap *voxels);
+
+/// The same for a new grid of one block, with no kernel. Rays cross its empty bricks one at
 /// a time.
 kiln_status grid_flush_single(block_grid *blocks);
 

@@ -31,6 +31,7 @@ void heap_destroy(heap *voxels) {
     gpu_buffer_destroy(voxels->device, &voxels->buffer);
     ranges_destroy(&voxels->space);
     free(voxels->freed.items);
+    free(voxels->due.items);
 }
 
 static kiln_status grow(heap *voxels, size_t needed) {

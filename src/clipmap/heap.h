@@ -8,6 +8,12 @@
 #include "shared/voxels.h"
 #include "voxel/materials.h"
 
+/// A grid whose tables have been sent, with a list of this many blocks.
+typedef struct due_skips {
+    skip_parameters pass;
+    uint32_t listed;
+} due_skips;
+
 /// Zero, but for its device, is empty.
 typedef struct heap {
     gpu *device;
@@ -16,6 +22,7 @@ typedef struct heap {
     int material_count; ///< In use.
     ranges space;
     ARRAY(range) freed;
+    ARRAY(due_skips) due;
     uint32_t uniform_blocks[256];
     uint64_t uploaded_bytes;
 } heap;

@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "base/status.h"
+#include "clipmap/grid.h"
 #include "effects/fumes.h"
 #include "journal/journal.h"
 #include "scene/entities.h"
@@ -221,6 +222,7 @@ kiln_status stage_update(kiln_engine *engine, int height, stage_pace pace) {
     TRY(update_effects(engine, !shown->live));
     shown->changes.everywhere |= shown->passes.materials_revision != engine->materials.revision;
     TRY(renderer_share_materials(&shown->passes, &engine->materials, &shown->scene));
+    TRY(grids_find_skips(&shown->voxels));
     TRY(heap_share(&shown->voxels, &shown->scene));
     TRY(volume_scene_update(engine));
     TRY(add_fumes(engine));
