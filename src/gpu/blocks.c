@@ -33,7 +33,11 @@ static kiln_status add_block(gpu *device, frame_memory *memory, block_kind kind)
     TRY(ARRAY_RESERVE(memory->blocks, memory->blocks.count + 1));
     frame_block *block = &memory->blocks.items[memory->blocks.count];
     *block = (frame_block){0};
-    TRY(gpu_buffer_create(device, BLOCK_SIZES[kind], GPU_MEMORY_UPLOAD, "uploads", &block->buffer));
+    // Kernels and small copies stall on every read across the bus. A burst of uploads would not fit nearer.
+    bool near = kind == BLOCK_PARAMETERS || memory->blocks.count == 0;
+    if (!near || gpu_buffer_create(device, BLOCK_SIZES[kind], GPU_MEMORY_NEAR_UPLOAD, "uploads",
+                                   &block->buffer) != KILN_OK)
+        TRY(gpu_buffer_create(device, BLOCK_SIZES[kind], GPU_MEMORY_UPLOAD, "uploads", &block->buffer));
     memory->blocks.count++;
     kiln_status status = kind == BLOCK_PARAMETERS ? describe_parameters(device, block) : KILN_OK;
     if (status != KILN_OK)

@@ -22,6 +22,8 @@ static uint32_t memory_type(const gpu *device, uint32_t allowed, gpu_memory memo
     int preferred = -1;
     if (memory == GPU_MEMORY_READBACK)
         preferred = find_type(device, allowed, host | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    if (memory == GPU_MEMORY_NEAR_UPLOAD)
+        preferred = find_type(device, allowed, host | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     return (uint32_t)(preferred >= 0 ? preferred : find_type(device, allowed, host));
 }
 

@@ -28,6 +28,7 @@ kiln_status gpu_status(const gpu *device);
 typedef enum gpu_memory {
     GPU_MEMORY_DEVICE,
     GPU_MEMORY_UPLOAD,
+    GPU_MEMORY_NEAR_UPLOAD, ///< On the card, if the CPU can write there. There may be little of it.
     GPU_MEMORY_READBACK,
 } gpu_memory;
 
@@ -57,7 +58,7 @@ void gpu_reload_shaders(gpu *device);
 enum {
     GPU_MAX_PARAMETERS = 2048,
     GPU_MAX_CONSTANTS = 12,
-    GPU_MAX_PREPARED = 16
+    GPU_MAX_PREPARED = 24
 };
 
 /// Records a dispatch. The first of each shader builds its pipeline, which takes a while and may fail.
