@@ -67,9 +67,7 @@ static kiln_status reserve_pixels(renderer *passes, gpu_buffer *buffer, size_t b
     return gpu_buffer_reserve(passes->device, size, GPU_MEMORY_DEVICE, "the picture", buffer);
 }
 
-static kiln_status run_tiles(renderer *passes, const char *name, gpu_kernel kernel, const void *parameters,
-                             size_t size) {
-    gpu_pass(passes->device, name);
+static kiln_status run_tiles(renderer *passes, gpu_kernel kernel, const void *parameters, size_t size) {
     return gpu_run_kernel(passes->device, &kernel, parameters, size, gpu_groups(passes->size.x, TILE_SIDE),
                           gpu_groups(passes->size.y, TILE_SIDE));
 }
@@ -118,9 +116,15 @@ kiln_status renderer_draw(renderer *passes, const shot *taken) {
     TRY(sky_look_around(&passes->sky, passes->device, &frame, taken->settling > 0 || passes->reference.on));
     if (shaded && passes->reference.on)
         return reference_draw(&passes->reference, passes->device, frame, taken->camera, taken->sample);
-    TRY(run_tiles(passes, "primary", tracing_kernel(&shader_primary, taken->scene), &frame, sizeof frame));
-    if (!shaded)
-        return run_tiles(passes, "view", (gpu_kernel){.shader = &shader_debug_view}, &frame, sizeof frame);
+    if (taken->follows_surveys)
+        gpu_overlap(passes->device);
+    else
+        gpu_pass(passes->device, "primary");
+    TRY(run_tiles(passes, tracing_kernel(&shader_primary, taken->scene), &frame, sizeof frame));
+    if (!shaded) {
+        gpu_pass(passes->device, "view");
+        return run_tiles(passes, (gpu_kernel){.shader = &shader_debug_view}, &frame, sizeof frame);
+    }
     passes->frame = frame;
     return lighting_draw(&passes->lit, passes->device, taken, &passes->frame);
 }
@@ -130,7 +134,8 @@ kiln_status renderer_accumulate(renderer *passes, int frames_before) {
     passes->settings.smooth_edges &= frames_before == 0;
     accumulate_parameters pass = {passes->radiance.address, passes->mean.address, passes->size,
                                   frames_before};
-    return run_tiles(passes, "accumulate", (gpu_kernel){.shader = &shader_accumulate}, &pass, sizeof pass);
+    gpu_pass(passes->device, "accumulate");
+    return run_tiles(passes, (gpu_kernel){.shader = &shader_accumulate}, &pass, sizeof pass);
 }
 
 kiln_status renderer_post(renderer *passes, double seconds, bool blue_first) {

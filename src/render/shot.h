@@ -23,6 +23,8 @@ typedef struct shot {
     int sample; ///< See camera_rays().
     kiln_quality quality;
     int settling; ///< Extra rounds of the light cache, before the frame is shaded.
+    /// The latest commands make shadows, and have opened a pass for the primary rays to share with them.
+    bool follows_surveys;
 } shot;
 
 #endif

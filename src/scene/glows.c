@@ -96,6 +96,7 @@ static kiln_status start_reading(glows *all, gpu *device, const sitter *sitters,
         gpu_address target = reading->chords.address + reading->sources.count * bytes_each;
         glow_source *source = &reading->sources.items[reading->sources.count++];
         source->cubic_metres = fabs(vec3_dot(pose->x, vec3_cross(pose->y, pose->z)));
+        gpu_overlap(device);
         TRY(survey_glow(device, &sitters[i], target, reading->chords_each, &source->box));
     }
     reading->ticket = gpu_ticket(device);
@@ -103,20 +104,31 @@ static kiln_status start_reading(glows *all, gpu *device, const sitter *sitters,
     return KILN_OK;
 }
 
-kiln_status glows_update(glows *all, gpu *device, const sitter *sitters, size_t count, int chords, bool wait,
-                         lamp_tree *lamps) {
+static size_t count_glowing(const sitter *sitters, size_t count) {
     size_t glowing = 0;
     for (size_t i = 0; i < count; i++)
         glowing += survey_glows(&sitters[i]);
-    if (glowing == 0 || wait)
-        all->pending = all->balls.count = 0;
-    TRY(take_finished(all, device));
+    return glowing;
+}
+
+static void glows_forget(glows *all) {
+    all->pending = all->balls.count = 0;
+}
+
+kiln_status glows_measure(glows *all, gpu *device, const sitter *sitters, size_t count, int chords,
+                          bool wait) {
+    size_t glowing = count_glowing(sitters, count);
+    if (wait)
+        glows_forget(all);
     if (glowing > 0 && all->pending < GLOW_READINGS)
         TRY(start_reading(all, device, sitters, count, glowing, chords));
-    if (glowing > 0 && wait) {
-        TRY(gpu_wait(device, all->readings[all->oldest].ticket));
-        TRY(take_oldest(all));
-    }
+    return glowing > 0 && wait ? gpu_wait(device, all->readings[all->oldest].ticket) : KILN_OK;
+}
+
+kiln_status glows_shine(glows *all, gpu *device, const sitter *sitters, size_t count, lamp_tree *lamps) {
+    if (count_glowing(sitters, count) == 0)
+        glows_forget(all);
+    TRY(take_finished(all, device));
     for (size_t i = 0; i < all->balls.count; i++) {
         const glow_ball *ball = &all->balls.items[i];
         TRY(lamp_tree_add_glow(lamps, ball->centre, ball->radius, ball->radiance));

@@ -37,9 +37,11 @@ typedef struct glows {
 
 void glows_destroy(glows *all, gpu *device);
 
-/// Starts measuring the sitters, which share out the `chords` that one would get, and adds the latest lamps
-/// to the tree. With `wait`, they are these sitters'.
-kiln_status glows_update(glows *all, gpu *device, const sitter *sitters, size_t count, int chords, bool wait,
-                         lamp_tree *lamps);
+/// Starts measuring the sitters, which share out the `chords` that one would get, beside the command before.
+kiln_status glows_measure(glows *all, gpu *device, const sitter *sitters, size_t count, int chords,
+                          bool wait);
+
+/// Adds the lamps of the latest measure that has come back, unless none of the sitters glows.
+kiln_status glows_shine(glows *all, gpu *device, const sitter *sitters, size_t count, lamp_tree *lamps);
 
 #endif

@@ -91,22 +91,24 @@ static int shadow_side(const sitter *sat, size_t count, int most) {
     return (int)round_up((size_t)side, SHADOW_COLUMNS_A_GROUP);
 }
 
-static kiln_status cast_shadows(stage *shown, const sitter *sitters, size_t count, int most) {
+static kiln_vec3 sun_of(const stage *shown) {
+    return from_float3(shown->passes.sky.light.sun_direction);
+}
+
+static kiln_status frame_shadows(stage *shown, const sitter *sitters, size_t count, int most) {
     presences *all = &shown->present;
-    gpu_presence records[MAX_PRESENCES];
+    gpu_presence *records = all->framed;
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
         records[i] = (gpu_presence){.depths = bytes, .side = shadow_side(&sitters[i], count, most)};
+        survey_frame_shadow(&sitters[i], sun_of(shown), &records[i]);
         bytes += survey_shadow_bytes(records[i].side);
     }
     TRY(gpu_buffer_reserve(shown->device, bytes, GPU_MEMORY_DEVICE, "volumes' shadows", &all->shadows));
-    TRY(gpu_buffer_reserve(shown->device, sizeof records, GPU_MEMORY_DEVICE, "volumes' shadows",
+    TRY(gpu_buffer_reserve(shown->device, sizeof all->framed, GPU_MEMORY_DEVICE, "volumes' shadows",
                            &all->records));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         records[i].depths += all->shadows.address;
-        TRY(survey_shadow(shown->device, &sitters[i], from_float3(shown->passes.sky.light.sun_direction),
-                          &records[i]));
-    }
     gpu_upload(shown->device, &all->records, 0, records, count * sizeof *records);
     shown->scene.presences = (gpu_presences){all->records.address, (uint32_t)count};
     return KILN_OK;
@@ -114,6 +116,25 @@ static kiln_status cast_shadows(stage *shown, const sitter *sitters, size_t coun
 
 static bool has_surfaces(const gpu_scene *scene) {
     return scene->level_count > 0 || scene->node_count > 0;
+}
+
+static size_t count_shining(const stage *shown) {
+    return has_surfaces(&shown->scene) ? shown->scene.presences.count : 0;
+}
+
+kiln_status presences_survey(kiln_engine *engine, bool wait) {
+    stage *shown = engine->stage;
+    presences *all = &shown->present;
+    if (shown->scene.presences.count == 0)
+        return KILN_OK;
+    const sitter *sitters = engine->volumes.marcher->sitters.items;
+    for (size_t i = 0; i < shown->scene.presences.count; i++) {
+        if (i > 0)
+            gpu_overlap(shown->device);
+        TRY(survey_shadow(shown->device, &sitters[i], sun_of(shown), &all->framed[i]));
+    }
+    return glows_measure(&all->glowing, shown->device, sitters, count_shining(shown),
+                         DETAILS[stage_quality(engine)].chords, wait);
 }
 
 kiln_status presences_update(kiln_engine *engine, bool settle) {
@@ -132,17 +153,17 @@ kiln_status presences_update(kiln_engine *engine, bool settle) {
     if (count > 0)
         TRY(share_out_sites(all, shown->device, placed, matters ? takers : 0, detail.site));
     if (!matters)
-        return glows_update(&all->glowing, shown->device, NULL, 0, 0, settle, &shown->lamps);
+        return glows_shine(&all->glowing, shown->device, NULL, 0, &shown->lamps);
 
-    gpu_pass(shown->device, "presences");
     volume_marcher *marching;
     TRY(volume_scene_marcher(engine, &marching));
     TRY(sky_update(&shown->passes.sky, shown->device, &engine->sky, shown->view_distance));
     TRY(volume_marcher_seat(marching, &shown->volumes, placed, count, engine->camera.position));
-    TRY(cast_shadows(shown, marching->sitters.items, marching->sitters.count, detail.shadow));
-    return glows_update(&all->glowing, shown->device, marching->sitters.items,
-                        has_surfaces(&shown->scene) ? marching->sitters.count : 0, detail.chords, settle,
-                        &shown->lamps);
+    TRY(frame_shadows(shown, marching->sitters.items, marching->sitters.count, detail.shadow));
+    if (settle)
+        TRY(presences_survey(engine, true));
+    return glows_shine(&all->glowing, shown->device, marching->sitters.items, count_shining(shown),
+                       &shown->lamps);
 }
 
 static kiln_status trace_sites(const kiln_engine *engine) {

@@ -12,6 +12,7 @@ enum {
 
 /// Zero is none.
 typedef struct presences {
+    gpu_presence framed[MAX_PRESENCES];
     gpu_buffer records, shadows;
     glows glowing;
     gpu_texture sites; ///< Can be bound whenever anything is placed.
@@ -24,8 +25,11 @@ typedef struct presences {
 void presences_destroy(presences *all, gpu *device);
 
 /// Gives the stage's scene the shadows of what is placed, and adds its glow to the lamps, which must be open.
-/// Only with `settle` does it wait for the GPU.
+/// With `settle` it surveys them too, and waits for the GPU.
 kiln_status presences_update(kiln_engine *engine, bool settle);
+
+/// Makes those shadows, and measures the glow for a later frame, unless it is to `wait`.
+kiln_status presences_survey(kiln_engine *engine, bool wait);
 
 /// Traces what the marchers need to know of the frame that the renderer holds.
 kiln_status presences_trace(kiln_engine *engine, int sample);

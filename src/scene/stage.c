@@ -245,6 +245,7 @@ kiln_quality stage_quality(const kiln_engine *engine) {
 
 kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample) {
     stage *shown = engine->stage;
+    bool surveys = shown->live && shown->scene.presences.count > 0;
     const shot taken = {.scene = &shown->scene,
                         .changes = &shown->changes,
                         .workers = engine->workers,
@@ -258,8 +259,13 @@ kiln_status stage_draw(kiln_engine *engine, int width, int height, int sample) {
                         .height = height,
                         .sample = sample,
                         .quality = stage_quality(engine),
-                        .settling = shown->settling};
+                        .settling = shown->settling,
+                        .follows_surveys = surveys};
     shown->settling = shown->photo_samples = 0;
+    if (surveys) {
+        gpu_pass(shown->device, "primary");
+        TRY(presences_survey(engine, false));
+    }
     TRY(renderer_draw(&shown->passes, &taken));
     TRY(light_fumes_again(engine));
     TRY(presences_trace(engine, sample));

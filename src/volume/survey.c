@@ -37,7 +37,7 @@ static float3 spanning(kiln_vec3 along) {
     return to_float3(vec3_scale(along, 1 / (fabs(along.x) + fabs(along.y) + fabs(along.z))));
 }
 
-static void frame_shadow(const sitter *sat, kiln_vec3 sun, gpu_presence *cast) {
+void survey_frame_shadow(const sitter *sat, kiln_vec3 sun, gpu_presence *cast) {
     const affine *pose = &sat->placed->pose;
     const kiln_vec3 from_cube[3] = {pose->x, pose->y, pose->z};
     for (int i = 0; i < 3; i++) {
@@ -52,8 +52,7 @@ static void frame_shadow(const sitter *sat, kiln_vec3 sun, gpu_presence *cast) {
     cast->across[1] = spanning(vec3_cross(along, level));
 }
 
-kiln_status survey_shadow(gpu *device, const sitter *sat, kiln_vec3 sun, gpu_presence *cast) {
-    frame_shadow(sat, sun, cast);
+kiln_status survey_shadow(gpu *device, const sitter *sat, kiln_vec3 sun, const gpu_presence *cast) {
     volume_survey_parameters pass = {.target = cast->depths,
                                      .stretches =
                                          stretches_over(sat->diagonal / SHADOW_LAYERS, MOST_LAYER_STRETCHES),
