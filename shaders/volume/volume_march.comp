@@ -69,6 +69,6 @@ void main() {
     uint i = gl_LocalInvocationIndex;
     ivec2 pixel = corner + ivec2(i & 3 | i >> 3 & 12, i >> 2 & 7);
     bool in_hole = all(greaterThanEqual(pixel, pass.hole_first)) && all(lessThan(pixel, pass.hole_end));
-    if (all(lessThan(pixel, pass.end_pixel)))
-        store(pixel, is_empty(busy) || in_hole ? UNSEEN : march(pixel, busy));
+    if (all(lessThan(pixel, pass.end_pixel)) && !in_hole)
+        store(pixel, is_empty(busy) ? UNSEEN : march(pixel, busy));
 }

@@ -186,7 +186,7 @@ static volume_view view_of(const fumes *self, const gpu_texture *pool, uint64_t 
 /// eye sees fire as yellower than a camera that is set for daylight does.
 static kiln_volume_look look_for(kiln_quality quality) {
     kiln_volume_look look = kiln_volume_look_defaults();
-    look.step = quality == KILN_QUALITY_LOW ? 1.75 : 1;
+    look.step = quality == KILN_QUALITY_LOW ? 1.75 : 1.5;
     look.cold = 0.4;
     look.hot = 1.1;
     look.cold_kelvin = 1300;

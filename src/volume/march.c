@@ -245,10 +245,13 @@ static kiln_status draw_together(volume_marcher *marching, gpu *device, sitter *
         return draw_whole(marching, device, crowd, count, target, pass);
     if (gpu_describe(device)->software)
         fit_software(crowd, count);
+    rest.blends = pass->blends;
+    TRY(draw(marching, device, crowd, count, target, &rest));
+    gpu_overlap(device);
     pass->hole_first = rest.first_pixel, pass->hole_end = rest.end_pixel;
     TRY(draw_whole(marching, device, crowd, 1, target, pass));
     pass->hole_end = (int2){0, 0};
-    return draw(marching, device, crowd, count, target, &rest);
+    return KILN_OK;
 }
 
 static bool stands_apart(const sitter *crowd, size_t count, size_t index) {
