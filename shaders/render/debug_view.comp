@@ -29,7 +29,7 @@ vec3 ramp_color(vec3 stops[6], float share) {
 vec3 temperature_color(Surface surface) {
     const vec3 STOPS[] = {vec3(0.1, 0.55, 1),    vec3(0.025, 0.03, 0.11), vec3(0.3, 0.01, 0.35),
                           vec3(0.9, 0.04, 0.02), vec3(1, 0.55, 0.02),     vec3(1)};
-    uint mark = mark_of(surface);
+    uint mark = surface.mark;
     float celsius = mark_celsius(mark == 0 ? usual_mark(surface.material) : mark);
     vec4 reached = clamp((celsius - vec4(20, 130, 380, 800)) / vec4(110, 250, 420, 600), 0, 1);
     return ramp_color(STOPS, (clamp((celsius + 30) / 50, 0, 1) + dot(reached, vec4(1))) / 5);
@@ -39,7 +39,7 @@ vec3 temperature_color(Surface surface) {
 vec3 stress_color(Surface surface) {
     const vec3 STOPS[] = {vec3(0.02, 0.1, 0.7),  vec3(0.02, 0.5, 0.55), vec3(0.06, 0.6, 0.04),
                           vec3(0.9, 0.75, 0.02), vec3(1, 0.25, 0.01),   vec3(0.9, 0.01, 0.01)};
-    uint mark = mark_of(surface);
+    uint mark = surface.mark;
     float share = (mark - 1.0) / MARKS_A_STRENGTH;
     return mark == 0 ? vec3(0.16) : share > 1 ? vec3(1) : ramp_color(STOPS, sqrt(share));
 }

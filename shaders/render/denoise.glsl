@@ -5,9 +5,10 @@ const int APRON = 2, PADDED = WIDE_TILE_SIDE + 2 * APRON;
 
 const float LONGEST_HISTORY = 63, LONGEST_SUN_HISTORY = 12;
 
-// The samples, with the plane in the place of the patch.
-shared uvec4 tile[PADDED * PADDED];
-shared bool tile_has_colors;
+// The samples: their planes with what they saw, and their light, unpacked once for all who read it.
+shared uvec2 tile[PADDED * PADDED];
+shared vec2 tile_light[3][PADDED * PADDED];
+shared bool tile_has_light;
 
 struct Rays {
     vec3 sun;
@@ -18,7 +19,7 @@ struct Rays {
 
 void load_tile() {
     if (gl_LocalInvocationIndex == 0)
-        tile_has_colors = false;
+        tile_has_light = false;
     barrier();
     for (uint i = gl_LocalInvocationIndex; i < PADDED * PADDED; i += WIDE_TILE_SIDE * WIDE_TILE_SIDE) {
         ivec2 pixel = ivec2(gl_WorkGroupID.xy * WIDE_TILE_SIDE + uvec2(i % PADDED, i / PADDED)) - APRON;
@@ -27,9 +28,12 @@ void load_tile() {
             words = Quads(frame.samples).at[pixel_index(frame.camera, pixel)];
             words[SAMPLE_PATCH] >>= SLOT_BITS;
         }
-        tile[i] = words;
+        tile[i] = uvec2(words[SAMPLE_PATCH], words[SAMPLE_SEEN]);
+        vec3 lamps = unpack_light(words[SAMPLE_LAMPS]), mirrored = unpack_light(words[SAMPLE_MIRRORED]);
+        [[unroll]] for (int channel = 0; channel < 3; channel++) tile_light[channel][i] =
+            vec2(lamps[channel], mirrored[channel]);
         if ((words[SAMPLE_LAMPS] | words[SAMPLE_MIRRORED]) != 0)
-            tile_has_colors = true;
+            tile_has_light = true;
     }
     barrier();
 }
@@ -78,7 +82,7 @@ vec3 blurred_sun(int centre, uint plane, int reach) {
     vec4 sum = vec4(0);
     [[dont_unroll]] for (int y = -reach; y <= reach; y++) {
         [[unroll]] for (int x = -APRON; x <= APRON; x++) {
-            uvec4 words = tile[centre + x + y * PADDED];
+            uvec2 words = tile[centre + x + y * PADDED];
             if (abs(x) <= reach && words[SAMPLE_PATCH] == plane)
                 sum += vec4(unpackUnorm4x8(words[SAMPLE_SEEN]).rgb, 1) * (reach + 1.5 - abs(x)) *
                        (reach + 1.5 - abs(y));
@@ -87,39 +91,62 @@ vec3 blurred_sun(int centre, uint plane, int reach) {
     return sum.rgb / sum.a;
 }
 
+// A neighbour on the next step of the same slope counts for a little.
+float likeness(uint plane, uint other) {
+    uint apart = other - plane + 1;
+    return apart == 1 ? 1 : apart > 2 ? 0 : 0.2;
+}
+
+// `falls` is the weight of the next pixel, for lamps and for reflections.
+void blur_light(int centre, uint plane, vec2 falls, inout Rays rays) {
+    vec2 by_offset[3] = {vec2(1), falls, falls * falls * falls * falls}, total = vec2(0);
+    mat3x2 sum = mat3x2(0);
+    [[dont_unroll]] for (int y = -APRON; y <= APRON; y++) {
+        vec2 row_weight = y == 0 ? by_offset[0] : abs(y) == 1 ? by_offset[1] : by_offset[2];
+        [[unroll]] for (int x = -APRON; x <= APRON; x++) {
+            int at = centre + x + y * PADDED;
+            vec2 weight = by_offset[abs(x)] * row_weight * likeness(plane, tile[at][SAMPLE_PATCH]);
+            total += weight;
+            [[unroll]] for (int channel = 0; channel < 3; channel++) sum[channel] +=
+                weight * tile_light[channel][at];
+        }
+    }
+    rays.lamps = transpose(sum)[0] / total.x;
+    rays.mirrored = transpose(sum)[1] / total.y;
+}
+
 // `sharpness` is how fast a neighbour's weight falls: for openness, lamps and reflections. Also gives the
 // mean openness of the whole face, and bytes below and above the sun of every neighbour.
 Rays present_rays(ivec2 within, uint plane, vec3 sharpness, out float wide_openness, out uvec2 sun_bounds) {
     int centre = within.x + APRON + (within.y + APRON) * PADDED;
     Rays sum = Rays(unpackUnorm4x8(tile[centre][SAMPLE_SEEN]).rgb, 0, vec3(0), vec3(0), 0);
-    vec3 total = vec3(0), falls = exp2(-sharpness);
-    vec3 by_offset[3] = {vec3(1), falls, falls * falls * falls * falls};
+    vec3 falls = exp2(-sharpness);
+    float by_offset[3] = {1, falls.x, falls.x * falls.x * falls.x * falls.x}, total = 0;
     wide_openness = 0;
     sun_bounds = uvec2(~0u, 0);
     [[unroll]] for (int y = -APRON; y <= APRON; y++) {
         [[unroll]] for (int x = -APRON; x <= APRON; x++) {
-            uvec4 words = tile[centre + x + y * PADDED];
-            uint apart = words[SAMPLE_PATCH] - plane + 1;
-            if (apart > 2)
+            uvec2 words = tile[centre + x + y * PADDED];
+            float like = likeness(plane, words[SAMPLE_PATCH]);
+            if (like == 0)
                 continue;
-            vec3 weight = by_offset[abs(x)] * by_offset[abs(y)] * (apart == 1 ? 1 : 0.2);
+            float weight = by_offset[abs(x)] * by_offset[abs(y)] * like;
             float open = float(words[SAMPLE_SEEN] >> 31);
             sun_bounds = uvec2(sun_bounds.x & words[SAMPLE_SEEN], sun_bounds.y | words[SAMPLE_SEEN]);
-            sum.openness += weight.x * open;
+            sum.openness += weight * open;
             wide_openness += open;
             sum.count++;
             total += weight;
-            if (tile_has_colors) {
-                sum.lamps += weight.y * unpack_light(words[SAMPLE_LAMPS]);
-                sum.mirrored += weight.z * unpack_light(words[SAMPLE_MIRRORED]);
-            }
         }
     }
+    sum.openness /= total;
+    if (tile_has_light)
+        blur_light(centre, plane, falls.yz, sum);
     wide_openness /= sum.count;
     uint edges = sun_bounds.y & (EDGE_IS_SHARP | EDGE_IS_NARROW | EDGE_IS_WIDE);
     if (edges != 0 && (edges & EDGE_IS_SHARP) == 0 && sun_bounds.y << 8 != 0)
         sum.sun = blurred_sun(centre, plane, edges == EDGE_IS_WIDE ? APRON : 1);
-    return Rays(sum.sun, sum.openness / total.x, sum.lamps / total.y, sum.mirrored / total.z, sum.count);
+    return sum;
 }
 
 // `age` is that of the pixel's patch, which is young wherever the light has just changed.

@@ -32,6 +32,7 @@ struct Surface {
     bool is_land; // An unpainted cell of the world.
     bool is_step; // The side of a coarse one with nothing on it.
     uint steps;
+    uint mark;
 };
 
 gpu_material material_of(uint material) {
@@ -63,7 +64,7 @@ bool is_brushed(Hit hit) {
 Surface bare_surface(Hit hit, vec3 direction) {
     Surface surface =
         Surface(hit.distance, vec3(0), hit_normal(hit, direction), 0, hit.object, hit.cell, hit.face, 0,
-                LEVEL_OF_OBJECTS, false, hit.face == ivec3(0), false, false, false, hit.steps);
+                LEVEL_OF_OBJECTS, false, hit.face == ivec3(0), false, false, false, hit.steps, 0);
     if (is_object(hit))
         surface.size_shift = int(round(log2(object_at(hit.object).cell_size)));
     else
@@ -76,14 +77,10 @@ Hit surface_hit(Surface surface) {
     return Hit(surface.distance, surface.object, level, surface.cell, surface.face, surface.steps);
 }
 
-uint mark_of(Surface surface) {
-    return mark_at(surface.object, int(surface.level), surface.cell);
-}
-
 Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
     if (hit.distance == FAR)
         return Surface(FAR, vec3(0), vec3(0, 1, 0), 0, NO_OBJECT, ivec3(0), ivec3(0), 0, LEVEL_OF_OBJECTS,
-                       false, false, false, false, false, hit.steps);
+                       false, false, false, false, false, hit.steps, 0);
     Surface surface = bare_surface(hit, direction);
     uint brick = find_brick(hit_grid(hit), hit.cell), cell = read_cell(brick, hit.cell);
     surface.material = cell_material(cell);
@@ -103,9 +100,9 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
         surface.albedo = natural_color(cell, place, level);
     else
         surface.albedo = srgb_to_linear(unpackUnorm4x8(cell).bgr);
-    uint mark = mark_of(surface);
-    if (mark != 0 && material_of(surface.material).emission == 0)
-        surface.albedo *= incandescence(mark).a;
+    surface.mark = mark_at(surface.object, int(surface.level), surface.cell);
+    if (surface.mark != 0 && material_of(surface.material).emission == 0)
+        surface.albedo *= incandescence(surface.mark).a;
     return surface;
 }
 
@@ -114,10 +111,9 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
 vec3 emitted_light(Surface surface) {
     gpu_material look = material_of(surface.material);
     vec3 own = surface.albedo * look.emission;
-    uint mark = mark_of(surface);
-    if (mark == 0)
+    if (surface.mark == 0)
         return own;
-    vec3 glow = incandescence(mark).rgb, usual = incandescence(usual_mark(surface.material)).rgb;
+    vec3 glow = incandescence(surface.mark).rgb, usual = incandescence(usual_mark(surface.material)).rgb;
     float chance = hash3(surface.cell & 63).z;
     if (look.emission > 0 && usual.r > 0)
         return own * pow(min(glow / max(usual, 1e-9), 1) + 1e-9, vec3(0.6 + chance));
@@ -146,9 +142,9 @@ int face_number(ivec3 face) {
 // The cell is found again from the distance, and its lowest bits settle what rounding leaves in doubt.
 uvec4 pack_surface(Surface surface) {
     uint details = uint(surface.inside ? 6 : face_number(surface.face)) | (surface.cell.x & 1) << 3 |
-                   (surface.cell.y & 1) << 4 | (surface.cell.z & 1) << 5 | surface.level << 13 |
-                   uint(surface.brushed) << 17 | uint(surface.see_through) << 19 |
-                   uint(surface.is_step) << 18 | uint(surface.is_land) << 20 | min(surface.steps, 2047) << 21;
+                   (surface.cell.y & 1) << 4 | (surface.cell.z & 1) << 5 | surface.mark << 6 |
+                   surface.level << 14 | uint(surface.brushed) << 18 | uint(surface.see_through) << 19 |
+                   uint(surface.is_land) << 20 | uint(surface.is_step) << 21 | min(surface.steps, 1023) << 22;
     return uvec4(floatBitsToUint(surface.distance),
                  packUnorm4x8(vec4(sqrt(surface.albedo), 0)) | surface.material << 24, surface.object,
                  details);
@@ -156,10 +152,10 @@ uvec4 pack_surface(Surface surface) {
 
 // `direction` is the pixel's.
 Surface unpack_surface(uvec4 words, vec3 direction) {
-    uint level = words.w >> 13 & 15;
+    uint level = words.w >> 14 & 15;
     Hit hit = Hit(uintBitsToFloat(words.x), int(words.z),
                   level == LEVEL_OF_OBJECTS ? 0 : int(level) - scene.levels[0].level, ivec3(0),
-                  face_direction(int(words.w & 7)), words.w >> 21);
+                  face_direction(int(words.w & 7)), words.w >> 22);
     if (hit.distance == FAR)
         return surface_of(hit, vec3(0), direction);
     vec3 inward = hit_local(hit, direction * hit.distance) - 0.5 * vec3(hit.face);
@@ -169,9 +165,10 @@ Surface unpack_surface(uvec4 words, vec3 direction) {
     vec3 root = unpackUnorm4x8(words.y).rgb;
     surface.albedo = root * root;
     surface.material = words.y >> 24;
-    surface.brushed = (words.w >> 17 & 1) != 0;
+    surface.mark = words.w >> 6 & 255;
+    surface.brushed = (words.w >> 18 & 1) != 0;
     surface.see_through = (words.w >> 19 & 1) != 0;
-    surface.is_step = (words.w >> 18 & 1) != 0;
+    surface.is_step = (words.w >> 21 & 1) != 0;
     surface.is_land = (words.w >> 20 & 1) != 0;
     return surface;
 }
