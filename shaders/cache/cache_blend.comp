@@ -2,17 +2,21 @@
 // Folds each patch's new rays into its means, forgetting the old ones as fast as the light is changing.
 #include "cache/upkeep.glsl"
 
-gpu_patch mean_of_rays(uint first, uint count) {
+// `lamps` stands unless some of the rays looked at them.
+gpu_patch mean_of_rays(uint first, uint count, vec3 lamps) {
+    uint looks = 0;
     gpu_patch mean = gpu_patch(vec3(0), 0, vec3(0), 0, vec3(0), 0);
     for (uint ray = first; ray < first + count; ray++) {
         uvec2 result = ReadPairs(cache.results).at[ray];
         vec3 light = unpack_light(result.x) / count;
-        float far = float(result.y & 1);
+        float far = float(result.y & RAY_WENT_FAR);
         mean.far += light * far;
         mean.near += light * (1 - far);
         mean.openness += far / count;
-        mean.lamps += unpack_light(result.y & ~1u) / count;
+        mean.lamps += unpack_light(result.y & ~RAY_NOTES);
+        looks += uint((result.y & RAY_SAW_LAMPS) != 0);
     }
+    mean.lamps = looks > 0 ? mean.lamps / looks : scene.lamps.count > 0 ? lamps : vec3(0);
     return mean;
 }
 
@@ -34,11 +38,11 @@ void main() {
         return;
     gpu_errand errand = Errands(cache.errands).at[place];
     uint slot = errand_slot(errand);
-    uint count = errand.rays % (1 << RAY_COUNT_BITS);
+    uint count = errand_rays(errand);
     gpu_patch kept = Patches(cache.patches).at[slot];
     if (count == 0)
         return;
-    gpu_patch fresh = mean_of_rays(errand.rays >> RAY_COUNT_BITS, count);
+    gpu_patch fresh = mean_of_rays(errand.rays >> RAY_COUNT_BITS, count, kept.age > 0 ? kept.lamps : vec3(0));
     if (kept.age == 0)
         kept = fresh;
     if (is_drifting(kept, fresh))

@@ -29,8 +29,13 @@ void main() {
     // A little is kept back, as chance would otherwise take the sum past the budget half of the time.
     float share = min(0.97 * cache.budget * need_of(slot) / totals.now.need, MOST_RAYS);
     uint count = uint(share + float(Words(cache.keys).at[slot] + cache.round * 0x9E3779B9u >> 8) / (1 << 24));
-    if (count > 0)
-        list_add(List(cache.chosen), count << SLOT_BITS | slot);
+    if (count > 0) {
+        uint bin = bin_of(Places(cache.places).at[slot]),
+             first = atomicAdd(Bins(cache.bins).at[bin].count, count);
+        uint life = Words(cache.expiries).at[slot] - cache.clock;
+        Errands(cache.errands).at[list_extend(List(cache.chosen), 1, cache.slots)] =
+            gpu_errand(uint[2](bin, 0), life << SLOT_BITS | slot, first << RAY_COUNT_BITS | count);
+    }
     float allowed = age_allowed(slot);
     if (allowed < Patches(cache.patches).at[slot].age)
         Patches(cache.patches).at[slot].age = allowed;

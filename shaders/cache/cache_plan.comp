@@ -30,14 +30,14 @@ void main() {
     uint place = list_place();
     if (place >= List(cache.chosen).head.count)
         return;
-    uint slot = List(cache.chosen).items[place] & NO_PATCH;
-    uvec2 faces = survey(slot);
-    uint count = faces == uvec2(0) ? 0 : List(cache.chosen).items[place] >> SLOT_BITS;
-    uint first = min(list_extend(List(cache.rays), count, cache.budget), cache.budget);
-    count = min(count, cache.budget - first);
+    gpu_errand errand = Errands(cache.errands).at[place];
+    uint slot = errand_slot(errand);
+    uint first = Bins(cache.bins).at[errand.faces[0]].first;
+    first = min(first + (errand.rays >> RAY_COUNT_BITS), cache.budget);
+    uint count = min(errand_rays(errand), cache.budget - first);
     for (uint ray = first; ray < first + count; ray++)
         List(cache.rays).items[ray] = place;
-    uint life = Words(cache.expiries).at[slot] - cache.clock;
-    Errands(cache.errands).at[place] =
-        gpu_errand(uint[2](faces.x, faces.y), life << SLOT_BITS | slot, first << RAY_COUNT_BITS | count);
+    uvec2 faces = survey(slot);
+    Errands(cache.errands).at[place] = gpu_errand(uint[2](faces.x, faces.y), errand.slot,
+                                                  first << RAY_COUNT_BITS | (faces == uvec2(0) ? 0 : count));
 }

@@ -11,7 +11,7 @@ void main() {
         return;
     gpu_errand errand = Errands(cache.errands).at[place];
     uint slot = errand_slot(errand);
-    if (errand.rays % (1 << RAY_COUNT_BITS) == 0)
+    if (errand_rays(errand) == 0)
         return;
     gpu_patch sum = Patches(cache.patches).at[slot];
     float openness = sum.openness, total = 1, pull = mix(1, 0.35, smoothstep(16, 128, sum.age));

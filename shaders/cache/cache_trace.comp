@@ -17,20 +17,30 @@ uint expiry_for_hit(gpu_errand errand, float chance) {
                : 0;
 }
 
-vec3 arriving_light(uint slot, Surface met, vec3 point, vec3 direction, uint expiry) {
+// What comes back along a ray: in any case, and besides if the sun reaches its end.
+struct Arrival {
+    vec3 light, sunlight;
+};
+
+Arrival arrival(uint slot, Surface met, vec3 direction, uint expiry) {
     if (met.material == 0)
-        return coarse_sky_radiance(direction);
+        return Arrival(coarse_sky_radiance(direction), vec3(0));
     if (met.inside)
-        return vec3(0);
+        return Arrival(vec3(0), vec3(0));
     Gathered known = read_patch(patch_of(met, expiry));
     // The ray's own patch is the best guess that cannot come from beyond a wall.
     if (known.age == 0)
         known = read_patch(slot);
     Material material = surface_material(met, -direction);
-    vec3 sun = frame.sky.sunlight * max(dot(lit_normal(met), frame.sky.sun_direction), 0) *
-               sun_share(met, point, frame.sky.sun_direction);
-    return (material.diffuse + material.specular) *
-           (sun + known.lamps + indirect_light(known, known.openness));
+    vec3 albedo = material.diffuse + material.specular;
+    vec3 light = albedo * (known.lamps + indirect_light(known, known.openness));
+    vec3 sunlight = albedo * frame.sky.sunlight * max(dot(lit_normal(met), frame.sky.sun_direction), 0);
+    return frame.shadows == 0 ? Arrival(light + sunlight, vec3(0)) : Arrival(light, sunlight);
+}
+
+// Faint lamps are looked at in one round of several, by whole groups, so that the others save the time.
+bool looks_at_lamps(uint slot) {
+    return has_lamps() && ((gl_WorkGroupID.x + cache.round) % 8 == 0 || !lamps_are_faint(read_patch(slot)));
 }
 
 void main() {
@@ -39,6 +49,8 @@ void main() {
     if (ray >= min(List(cache.rays).head.count, cache.budget))
         return;
     gpu_errand errand = Errands(cache.errands).at[List(cache.rays).items[ray]];
+    if (errand_rays(errand) == 0)
+        return;
     uint slot = errand_slot(errand);
     // A patch's rays of one round are a stratified set.
     Random random =
@@ -61,16 +73,31 @@ void main() {
     Surface met = surface_of(hit, origin, direction);
     vec3 point = origin + direction * min(hit.distance, FAR / 2);
     met.distance = length(point);
-    vec3 light =
-        arriving_light(slot, met, point, direction,
-                       expiry_for_hit(errand, float(hash_mix(random.seed + random.index) >> 8) / (1 << 24)));
-    // Faint lamps are looked at again in one round of several, by whole groups, so that the others save the
-    // time.
-    Gathered own = read_patch(slot);
-    vec3 lamps = has_lamps() ? own.lamps : vec3(0), to_lamp;
-    if (has_lamps() && (!lamps_are_faint(own) || (gl_WorkGroupID.x + cache.round) % 8 == 0))
-        lamps = sample_lamps(origin, from.normal, random, to_lamp) * max(dot(from.normal, to_lamp), 0) / PI;
-    bool far = hit.distance >= ldexp(CONTACT_REACH, from.size_shift);
+    Arrival got =
+        arrival(slot, met, direction,
+                expiry_for_hit(errand, float(hash_mix(random.seed + random.index) >> 8) / (1 << 24)));
+    got = Arrival(passed * got.light, passed * got.sunlight);
+    uint notes = hit.distance >= ldexp(CONTACT_REACH, from.size_shift) ? RAY_WENT_FAR : 0;
+
+    // Threads that have no use for a ray to the sun would idle while others send theirs, so they aim at a
+    // lamp.
+    bool to_sun = max3(got.sunlight) > 0;
+    LampRay next = LampRay(frame.sky.sun_direction, FAR, 0, float(to_sun));
+    if (to_sun) {
+        origin = shadow_start(met, point);
+    } else if (looks_at_lamps(slot)) {
+        next = aim_at_lamps(origin, from.normal, random);
+        next.weight *= dot(from.normal, next.direction) / PI;
+        notes |= RAY_SAW_LAMPS;
+    }
+    vec3 lamps = vec3(0);
+    if (next.weight > 0) {
+        hit = trace_through(origin, next.direction, next.reach, to_sun ? TRACE_ANY : TRACE_ALL, passed);
+        if (!to_sun)
+            lamps = NO_LAMPS ? vec3(0) : passed * lamp_found(next, origin, hit);
+        else if (hit.distance == FAR)
+            got.light += got.sunlight * passed * presences_pass(origin, frame.sky.sun_direction);
+    }
     Results(cache.results).at[ray] =
-        uvec2(pack_light(passed * light, 0.5), pack_light(lamps, 0.5) & ~1u | uint(far));
+        uvec2(pack_light(got.light, 0.5), pack_light(lamps, 0.5) & ~RAY_NOTES | notes);
 }

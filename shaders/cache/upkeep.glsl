@@ -6,7 +6,19 @@ PARAMETERS(frame_parameters);
 
 layout(local_size_x = LIST_GROUP) in;
 
+BUFFER(Bins, gpu_bin, 8);
+
 const uint RAY_COUNT_BITS = 9;
+
+// In the second word of a ray's result: the lowest bits of its lamps' blue and green.
+const uint RAY_WENT_FAR = 1, RAY_SAW_LAMPS = 1 << 9, RAY_NOTES = RAY_WENT_FAR | RAY_SAW_LAMPS;
+
+// Cubes of 32 cells, in runs of 4³ for each direction of face.
+uint bin_of(gpu_place place) {
+    uvec3 run = uvec3(place.cell >> 7), within = uvec3(place.cell >> 5 & 3);
+    uint hash = hash_mix(run.x * 0x8DA6B343u + run.y * 0xD8163841u + run.z * 0xCB1AB31Fu + place.whose);
+    return hash % (cache.slots / SLOTS_A_BIN) ^ (within.y | within.x << 2 | within.z << 4);
+}
 
 // A patch's claim on the frame's rays: more if it is in view, and more while its light is new.
 uint need_of(uint slot) {
@@ -17,6 +29,10 @@ uint need_of(uint slot) {
 
 uint errand_slot(gpu_errand errand) {
     return errand.slot & NO_PATCH;
+}
+
+uint errand_rays(gpu_errand errand) {
+    return errand.rays % (1 << RAY_COUNT_BITS);
 }
 
 bool is_in_scene(gpu_place place) {

@@ -109,6 +109,9 @@ gpu_grid object_grid(int index) {
                     object.skips);
 }
 
+// Set once a walk through an object has raised `veiled_until`.
+bool objects_veil = false;
+
 bool trace_object(int index, vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
     gpu_affine to_grid = object_at(index).to_grid;
     gpu_grid grid = object_grid(index);
@@ -126,6 +129,7 @@ bool trace_object(int index, vec3 origin, vec3 direction, float reach, bool opaq
     veiled_until = 0;
     bool found =
         walk_grid(walk, grid, min(min3(crossings_of(walk, far)), reach - start), opaque_only, hit.steps);
+    objects_veil = objects_veil || veiled_until > 0;
     veiled_until = max(veiled_before, veiled_until > 0 ? veiled_until + start : 0);
     if (!found)
         return false;
@@ -163,6 +167,7 @@ void trace_objects(vec3 origin, vec3 direction, float reach, bool opaque_only, b
 const uint TRACE_ALL = 0;
 const uint TRACE_OPAQUE = 1; // Passes through see-through cells.
 const uint TRACE_ANY = 2;    // Settles for a hit that may not be the nearest.
+const uint TRACE_WORLD = 4;  // May pass through objects.
 
 // The first cell that the ray enters before `reach`.
 Hit trace(vec3 origin, vec3 direction, float reach, uint flags) {
@@ -172,7 +177,8 @@ Hit trace(vec3 origin, vec3 direction, float reach, uint flags) {
         trace_world(origin, direction, reach, opaque_only, hit);
     if (ONE_OBJECT_ONLY)
         trace_object(0, origin, direction, reach, opaque_only, hit);
-    else if (!WORLD_ONLY && scene.node_count > 0 && !(any_hit && hit.distance < FAR))
+    else if (!WORLD_ONLY && scene.node_count > 0 && (flags & TRACE_WORLD) == 0 &&
+             !(any_hit && hit.distance < FAR))
         trace_objects(origin, direction, min(reach, hit.distance), opaque_only, any_hit, hit);
     return hit;
 }

@@ -37,6 +37,7 @@ uvec4 stop_beyond(Surface first, vec3 direction) {
 }
 
 void main() {
+    looks_past_liquid = false;
     ivec2 pixel = pass.first_pixel + thread_pixel();
     if (any(greaterThanEqual(pixel, frame.camera.size)))
         return;

@@ -5,6 +5,7 @@
 #include "render/pixel.glsl"
 
 void main() {
+    looks_past_liquid = false;
     ivec2 pixel = thread_pixel();
     if (any(greaterThanEqual(pixel, frame.camera.size)))
         return;

@@ -71,35 +71,54 @@ bool is_of_lamp(Hit hit, gpu_lamp lamp) {
            hit.cell + scene.levels[hit.level].corner >> 3 == lamp.brick;
 }
 
-// The radiance from one lamp along `to_light`, over the density of that choice. `point` is already lifted off
-// its surface. Only for a scene that has_lamps().
-vec3 sample_lamps(vec3 point, vec3 normal, inout Random random, out vec3 to_light) {
+struct LampRay {
+    vec3 direction;
+    float reach;
+    int lamp;
+    float weight; // The reciprocal of the density of its choice. 0 if it is not worth sending.
+};
+
+// `point` is already lifted off its surface. Only for a scene that has_lamps().
+LampRay aim_at_lamps(vec3 point, vec3 normal, inout Random random) {
     vec3 place = point + scene.lamps.camera;
     float chance;
     gpu_lamp_node node = pick_lamp(place, normal, random1(random), chance);
-    gpu_lamp lamp = Lamps(scene.lamps.lamps).at[~node.second];
+    LampRay ray;
+    ray.lamp = ~node.second;
     vec3 offset = node.centre - place;
     vec2 spot = random2(random);
-    float weight, reach;
-    if (lamp.owner == LAMP_GLOW) {
+    if (Lamps(scene.lamps.lamps).at[ray.lamp].owner == LAMP_GLOW) {
         vec3 target = offset + node.extent * 0.7 * sphere_direction(spot);
-        reach = max(length(target), 1e-3);
-        to_light = target / reach;
-        weight = 1 / (dot(offset, offset) + node.extent.x * node.extent.x);
+        ray.reach = max(length(target), 1e-3);
+        ray.direction = target / ray.reach;
+        ray.weight = 1 / (dot(offset, offset) + node.extent.x * node.extent.x);
     } else {
-        weight = aim_at_box(offset, node.extent, normal, spot, to_light);
-        reach = length(abs(offset) + node.extent);
+        ray.weight = aim_at_box(offset, node.extent, normal, spot, ray.direction);
+        ray.reach = length(abs(offset) + node.extent);
     }
-    if (dot(to_light, normal) <= 0)
-        return vec3(0);
-    vec3 passed;
-    Hit hit = trace_through(point, to_light, reach, TRACE_ALL, passed);
-    vec3 light = passed * lamp.gain * (weight / chance);
+    ray.weight = dot(ray.direction, normal) > 0 ? ray.weight / chance : 0;
+    return ray;
+}
+
+// The radiance that the ray found, times its weight.
+vec3 lamp_found(LampRay ray, vec3 point, Hit hit) {
+    gpu_lamp lamp = Lamps(scene.lamps.lamps).at[ray.lamp];
     if (hit.distance == FAR)
-        return lamp.owner == LAMP_GLOW ? light : vec3(0);
+        return lamp.owner == LAMP_GLOW ? lamp.gain * ray.weight : vec3(0);
     if (!is_of_lamp(hit, lamp))
         return vec3(0);
-    return light * emitted_light(surface_of(hit, point, to_light));
+    return lamp.gain * ray.weight * emitted_light(surface_of(hit, point, ray.direction));
+}
+
+// The radiance from one lamp along `to_light`, over the density of that choice.
+vec3 sample_lamps(vec3 point, vec3 normal, inout Random random, out vec3 to_light) {
+    LampRay ray = aim_at_lamps(point, normal, random);
+    to_light = ray.direction;
+    if (ray.weight == 0)
+        return vec3(0);
+    vec3 passed;
+    Hit hit = trace_through(point, ray.direction, ray.reach, TRACE_ALL, passed);
+    return passed * lamp_found(ray, point, hit);
 }
 
 #endif

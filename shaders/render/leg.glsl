@@ -28,7 +28,7 @@ Leg follow(vec3 origin, vec3 direction, uint flags) {
         if (in_body || !leg.end.see_through || !leg.end.inside)
             break;
         leg.medium = medium_of(leg.end.material, leg.end.albedo);
-        exit = leave_body(leg.hit, leg.end.material, origin, direction);
+        exit = leave_body(leg.hit, leg.end.material, origin, direction, MOST_BODY_STEPS);
         in_body = true;
     }
     bool onward = in_body && exit.unfinished;

@@ -54,7 +54,7 @@ struct Exit {
     bool unfinished; // The body goes on, in the next level or after too many steps.
 };
 
-const int MOST_BODY_STEPS = 64, MOST_POOL_STEPS = 16;
+const int MOST_BODY_STEPS = 64, HASTY_BODY_STEPS = 4, MOST_POOL_STEPS = 16;
 
 float cell_side(Hit hit) {
     return is_object(hit) ? object_at(hit.object).cell_size : 1 / scene.levels[hit.level].scale;
@@ -72,7 +72,7 @@ bool fills_group(uint brick, ivec3 cell) {
 }
 
 // `within` is a hit on one of the body's cells, at `point`.
-Exit leave_body(Hit within, uint material, vec3 point, vec3 direction) {
+Exit leave_body(Hit within, uint material, vec3 point, vec3 direction, int most_steps) {
     const float inset = 1.0 / 1024;
     gpu_grid grid = hit_grid(within);
     vec3 start = clamp(hit_local(within, point), vec3(within.cell) + inset, vec3(within.cell + 1) - inset);
@@ -83,7 +83,7 @@ Exit leave_body(Hit within, uint material, vec3 point, vec3 direction) {
     Exit exit = Exit(within, false, true);
     ivec3 cell;
     int side_shift = 0;
-    for (int steps = 0; exit.unfinished && steps < MOST_BODY_STEPS; steps++) {
+    for (int steps = 0; exit.unfinished && steps < most_steps; steps++) {
         walk_leave(walk, intBitsToFloat(align_down(floatBitsToInt(walk.position), side_shift)));
         cell = walk_cell(walk, grid);
         uint brick = find_brick(grid, cell);
@@ -145,8 +145,13 @@ vec3 cross_pool(Hit hit, Medium medium, inout vec3 origin, vec3 direction, inout
     return hit.face.y == 1 ? passed * face_passes(medium, -direction.y) : passed;
 }
 
-// Takes a straight ray from a see-through hit to the far side of that body. Returns the share that passes.
-vec3 cross_body(Hit hit, uint cell, inout vec3 origin, vec3 direction, inout float reach) {
+// A kernel whose straight rays are only seen at second hand clears this. They then look no further than the
+// first liquid, since spray is many bodies that each take little, and do not search long for its far side.
+bool looks_past_liquid = true;
+
+// Takes a straight ray from a see-through hit to the far side of that body, which is no further than
+// `veiled`. Returns the share that passes.
+vec3 cross_body(Hit hit, uint cell, float veiled, inout vec3 origin, vec3 direction, inout float reach) {
     uint material = cell_material(cell);
     gpu_material look = material_of(material);
     Medium medium = medium_of(material, cell == material ? mix(look.color, look.color2, 0.5)
@@ -156,7 +161,10 @@ vec3 cross_body(Hit hit, uint cell, inout vec3 origin, vec3 direction, inout flo
     bool has_end = direction.y > 0 || reach < FAR / 2;
     if (look.phase == PHASE_LIQUID && !is_object(hit) && (hit.face == ivec3(0) || hit.face.y == 1) && has_end)
         return cross_pool(hit, medium, origin, direction, reach);
-    Exit exit = leave_body(hit, material, origin, direction);
+    bool hasty = !looks_past_liquid && look.phase == PHASE_LIQUID;
+    Exit exit = leave_body(hit, material, origin, direction, hasty ? HASTY_BODY_STEPS : MOST_BODY_STEPS);
+    if (hasty && exit.unfinished)
+        exit.hit.distance = veiled - hit.distance;
     vec3 normal = hit_normal(exit.hit, direction);
     float depth = min(exit.hit.distance, reach), cosine = -dot(normal, direction);
     float passed =
@@ -174,15 +182,12 @@ vec3 cross_body(Hit hit, uint cell, inout vec3 origin, vec3 direction, inout flo
 // Beyond this many, bodies take nothing from a straight ray.
 const int MOST_BODIES = 4;
 
-// A kernel whose straight rays are only seen at second hand clears this. They then look no further than the
-// first liquid, since spray is many bodies that each take little.
-bool looks_past_liquid = true;
-
 // The first opaque cell, and the share of its light that gets back. Glass and water dim and tint this ray,
 // but do not bend it. With TRACE_ANY, the share is only for a miss. At the lowest quality it is 1.
 Hit trace_through(vec3 origin, vec3 direction, float reach, uint flags, out vec3 passed) {
     passed = vec3(1);
     veiled_until = 0;
+    objects_veil = false;
     Hit opaque = trace(origin, direction, reach, TRACE_OPAQUE | flags);
     // That cell is found first, so no step over a body can let light leak, and most rays end here.
     reach = min(reach, opaque.distance);
@@ -190,13 +195,13 @@ Hit trace_through(vec3 origin, vec3 direction, float reach, uint flags, out vec3
     if (LEAN || veiled == 0 || (flags & TRACE_ANY) != 0 && opaque.distance < FAR)
         return opaque;
     [[dont_unroll]] for (int body = 0; body < MOST_BODIES && veiled > 0; body++) {
-        Hit hit = trace(origin, direction, veiled, TRACE_ALL);
+        Hit hit = trace(origin, direction, veiled, objects_veil ? TRACE_ALL : TRACE_WORLD);
         uint brick = hit.distance == FAR ? NO_BRICK : find_brick(hit_grid(hit), hit.cell);
         if ((brick & ENTRY_SEE_THROUGH) == 0 || is_opaque(brick, hit.cell))
             break;
         vec3 before = origin;
         uint cell = read_cell(brick, hit.cell);
-        passed *= cross_body(hit, cell, origin, direction, reach);
+        passed *= cross_body(hit, cell, veiled, origin, direction, reach);
         if (!looks_past_liquid && material_of(cell_material(cell)).phase == PHASE_LIQUID)
             break;
         veiled = min(veiled - distance(before, origin), reach);

@@ -84,7 +84,7 @@ Dive dive(Surface top, vec3 point, vec3 direction, vec3 heading) {
         way.bed = look_along(origin, heading, way.came_out ? FAR : DEEPEST_BED);
         if (way.came_out || lies_in_liquid(top, way.bed))
             break;
-        Exit exit = leave_body(surface_hit(top), top.material, point, heading);
+        Exit exit = leave_body(surface_hit(top), top.material, point, heading, MOST_BODY_STEPS);
         if (exit.unfinished || exit.hit.distance > way.bed.reach - 1)
             break;
         way.is_lost = !exit.to_air || top.object != NO_OBJECT;

@@ -19,6 +19,8 @@ CONSTANT(OLDEST_AGE, 255);
 CONSTANT(LIST_GROUP, 64);
 CONSTANT(LIST_ROW_GROUPS, 32);
 
+CONSTANT(SLOTS_A_BIN, 4);
+
 /// Starts a list of words.
 STRUCT(work_list) {
     uint32_t row_groups, rows, layers; ///< For an indirect dispatch.
@@ -40,11 +42,16 @@ STRUCT(gpu_patch) {
     uint32_t trend; ///< Two halves: the recent mean of the relative error, and of its square.
 };
 
+/// The rays of patches that lie close together. They run side by side, since they meet the same things.
+STRUCT(gpu_bin) {
+    uint32_t count, first;
+};
+
 /// This frame's work on one patch.
 STRUCT(gpu_errand) {
-    uint32_t faces[2]; ///< The cells of the pocket that lie on its faces.
+    uint32_t faces[2]; ///< The cells of the pocket that lie on its faces. Until it is planned, its bin.
     uint32_t slot;     ///< Under the frames that it has left.
-    uint32_t rays;     ///< The first, times 512, plus their number.
+    uint32_t rays; ///< The first, times 512, plus their number. Until it is planned, from its bin's first.
 };
 
 /// Where the scene has just changed. Patches there forget all but their last `age` updates.
@@ -71,10 +78,10 @@ STRUCT(gpu_cache) {
     gpu_address keys, expiries, places, patches; ///< By slot. Key 0 is a free slot.
     gpu_address shown, links;                    ///< By slot: the light to draw, and the four patches around.
     gpu_address live;                            ///< A work_list of slots.
-    gpu_address chosen;                          ///< A work_list of those with rays: how many, over the slot.
-    gpu_address errands;                         ///< In the same order.
-    gpu_address rays;                            ///< A work_list: each ray's errand.
-    gpu_address results;                         ///< Two words for each ray.
+    gpu_address chosen, errands; ///< A work_list's head, and its items: one for each patch with rays.
+    gpu_address bins;
+    gpu_address rays;    ///< A work_list: each ray's errand.
+    gpu_address results; ///< Two words for each ray.
     gpu_address summary;
     int3 origin; ///< Keys count from here, so that a scene has the same noise wherever it stands.
     uint32_t slots, budget;

@@ -7,8 +7,8 @@
 
 #include <assert.h>
 
-extern const gpu_shader shader_cache_census, shader_cache_deal, shader_cache_plan, shader_cache_trace,
-    shader_cache_blend, shader_cache_show, shader_cache_sum_up;
+extern const gpu_shader shader_cache_census, shader_cache_deal, shader_cache_gather, shader_cache_plan,
+    shader_cache_trace, shader_cache_blend, shader_cache_show, shader_cache_sum_up;
 
 enum {
     FEWEST_SLOTS = 1 << 15,
@@ -49,6 +49,7 @@ static gpu_address lay_out(light_cache *cache, size_t slots, gpu_address next) {
     parts->shown = take(&next, slots * QUAD_BYTES);
     parts->links = take(&next, slots * QUAD_BYTES);
     parts->errands = take(&next, slots * sizeof(gpu_errand));
+    parts->bins = take(&next, slots / SLOTS_A_BIN * sizeof(gpu_bin));
     parts->results = take(&next, (size_t)cache->most_rays * 2 * sizeof(uint32_t));
     parts->summary = take(&next, sizeof(cache_summary));
     return next;
@@ -61,7 +62,7 @@ static kiln_status create(light_cache *cache, gpu *device, uint32_t slots) {
     gpu_clear(device, &cache->table, cache->table.size);
     lay_out(cache, slots, cache->table.address);
     TRY(list_start(device, &cache->live, slots));
-    TRY(list_start(device, &cache->chosen, slots));
+    TRY(list_start(device, &cache->chosen, 0));
     TRY(list_start(device, &cache->rays, cache->most_rays));
     cache->shared.live = cache->live.address;
     cache->shared.chosen = cache->chosen.address;
@@ -111,13 +112,13 @@ void light_cache_start_round(light_cache *cache, uint32_t rays, frame_parameters
 }
 
 static bool reads_scene(cache_step step) {
-    return step != CACHE_COUNT && step != CACHE_SUM_UP;
+    return step != CACHE_COUNT && step != CACHE_GATHER && step != CACHE_SUM_UP;
 }
 
 gpu_kernel light_cache_kernel(cache_step step, gpu_kernel tracing) {
     static const gpu_shader *const shaders[CACHE_STEPS] = {
-        &shader_cache_census, &shader_cache_deal, &shader_cache_plan,  &shader_cache_trace,
-        &shader_cache_blend,  &shader_cache_show, &shader_cache_sum_up};
+        &shader_cache_census, &shader_cache_deal,  &shader_cache_gather, &shader_cache_plan,
+        &shader_cache_trace,  &shader_cache_blend, &shader_cache_show,   &shader_cache_sum_up};
     tracing.shader = shaders[step];
     tracing.constants[LEAN_CONSTANT] &= step == CACHE_TRACE;
     return reads_scene(step) ? tracing : (gpu_kernel){.shader = shaders[step]};
@@ -126,9 +127,12 @@ gpu_kernel light_cache_kernel(cache_step step, gpu_kernel tracing) {
 kiln_status light_cache_step(const light_cache *cache, gpu *device, cache_step step, gpu_kernel tracing,
                              const frame_parameters *frame) {
     const gpu_kernel kernel = light_cache_kernel(step, tracing);
-    if (!reads_scene(step))
-        return gpu_run_kernel(device, &kernel, frame, sizeof *frame,
-                              step == CACHE_COUNT ? cache->shared.slots / LIST_GROUP : 1, 1);
+    if (!reads_scene(step)) {
+        uint32_t items = step == CACHE_COUNT    ? cache->shared.slots
+                         : step == CACHE_GATHER ? cache->shared.slots / SLOTS_A_BIN
+                                                : LIST_GROUP;
+        return gpu_run_kernel(device, &kernel, frame, sizeof *frame, items / LIST_GROUP, 1);
+    }
     return gpu_run_indirect(device, &kernel, frame, sizeof *frame,
                             step == CACHE_TRACE  ? &cache->rays
                             : step == CACHE_DEAL ? &cache->live

@@ -26,6 +26,7 @@ kiln_status light_cache_begin(light_cache *cache, gpu *device, upsets *changes, 
 typedef enum cache_step {
     CACHE_COUNT, ///< Frees patches, so nothing may run beside it.
     CACHE_DEAL,
+    CACHE_GATHER,
     CACHE_PLAN, ///< Changes their links.
     CACHE_TRACE,
     CACHE_BLEND,

@@ -158,19 +158,18 @@ static kiln_status see_through(const frame_work *work) {
 static kiln_status send_rays(frame_work *work, ray_budget budget) {
     gpu_pass(work->device, "sun");
     TRY(run_tiles(work, &shader_direct, TILE_SIDE));
-    gpu_pass(work->device, "cache, lamps");
+    gpu_pass(work->device, "cache, beds, lamps");
     start_round(work, budget);
-    TRY(step_cache(work, CACHE_COUNT));
-    TRY(step_cache(work, CACHE_DEAL));
-    TRY(step_cache(work, CACHE_PLAN));
+    for (cache_step step = CACHE_COUNT; step <= CACHE_PLAN; step++)
+        TRY(step_cache(work, step));
+    TRY(add_pools(work, true));
     TRY(add_lamps(work));
     gpu_pass(work->device, "bounces");
     TRY(step_cache(work, CACHE_TRACE));
     TRY(add_reflections(work));
-    TRY(add_pools(work, true));
-    TRY(step_cache(work, CACHE_BLEND));
     TRY(add_pools(work, false));
     gpu_pass(work->device, "shade");
+    TRY(step_cache(work, CACHE_BLEND));
     TRY(step_cache(work, CACHE_SHOW));
     return step_cache(work, CACHE_SUM_UP);
 }
