@@ -106,6 +106,35 @@ TEST(a_lakes_bed_and_a_floor_behind_a_window_are_lit_alike_in_both_renderers) {
     scene_close(shown);
 }
 
+static double fast_over_long_reference(scene *shown) {
+    return mean_light(shown, 16, 8, false).y / mean_light(shown, 16, 128, true).y;
+}
+
+/// By day, about half of the cache's rays in a room go on to the sun, and the rest must stand for all at
+/// lamps.
+TEST(a_hidden_lamps_light_bounces_alike_in_both_renderers_by_day_and_under_water) {
+    scene *shown = furnace_open();
+    assert_ok(kiln_sky_set(shown->engine, &(kiln_sky){.hour = 10}));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-41, -1, -41}, {41, 45, 41}}, KILN_SAND));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-40, 0, -40}, {40, 44, 40}}, KILN_AIR));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{8, 0, -40}, {9, 26, 40}}, KILN_SAND));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{22, 2, -3}, {28, 8, 3}}, green_lamp(shown)));
+    look_down(shown, 0);
+    shown->engine->camera.fov = 0.3;
+    assert_near(fast_over_long_reference(shown), 1, 0.1);
+
+    // A block of dyed water, which rays enter from the side. It scatters nothing, as straight rays cannot.
+    kiln_material_desc dyed = *kiln_material_get(shown->engine, KILN_WATER);
+    dyed.color = dyed.color2 = (kiln_color){1, 0.03F, 1};
+    dyed.transparency = 1;
+    assert_ok(kiln_material_define(shown->engine, &dyed, &(kiln_material){0}));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-40, 0, -40}, {40, 44, 40}}, KILN_AIR));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{8, 0, -40}, {40, 44, 40}}, KILN_WATER));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{28, 18, -3}, {34, 24, 3}}, green_lamp(shown)));
+    assert_near(fast_over_long_reference(shown), 1, 0.1);
+    scene_close(shown);
+}
+
 TEST(nothing_glows_in_a_long_sealed_hall_and_no_pixel_is_nan) {
     scene *shown = furnace_open();
     shown->engine->view.levels = 4;
@@ -132,6 +161,7 @@ int main(void) {
         cmocka_unit_test(coloured_glass_absorbs_by_beer_and_lambert_along_the_bent_ray),
         cmocka_unit_test(water_bends_rays_by_snells_law_and_mirrors_them_from_below),
         cmocka_unit_test(a_lakes_bed_and_a_floor_behind_a_window_are_lit_alike_in_both_renderers),
+        cmocka_unit_test(a_hidden_lamps_light_bounces_alike_in_both_renderers_by_day_and_under_water),
         cmocka_unit_test(nothing_glows_in_a_long_sealed_hall_and_no_pixel_is_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
