@@ -71,14 +71,24 @@ STRUCT(flash_parameters) {
     uint32_t blue_first;
 };
 
+CONSTANT(SPRITE_TILE_WIDTH, 32);
+CONSTANT(SPRITE_TILE_HEIGHT, 8);
+CONSTANT(SPRITE_TILE_USED, 1 << 30);
+CONSTANT(SPRITE_SOLID, 0x7FFFFFFF);
+
+/// It lies within the target.
+STRUCT(gpu_sprite) {
+    int2 first, size;
+    uint32_t first_byte; ///< Of its coverage, or SPRITE_SOLID.
+    uint32_t color;      ///< In the target's byte order.
+};
+
 STRUCT(sprite_parameters) {
-    gpu_address first_pixel;
+    gpu_picture target;
+    gpu_address sprites;
+    gpu_address tiles; ///< Each is x | y << 16 | SPRITE_TILE_USED, and then a bit for each sprite.
     gpu_address coverage;
-    uint32_t first_byte; ///< Of the coverage.
-    int2 size;
-    int32_t pixel_stride;
-    int32_t coverage_stride; ///< 0 for a solid rectangle.
-    uint32_t color;          ///< In the target's byte order.
+    uint32_t tile_count, tile_words;
 };
 
 #endif

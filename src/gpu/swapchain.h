@@ -15,6 +15,10 @@ typedef struct swapchain_shape {
     bool blue_first;
 } swapchain_shape;
 
+static inline size_t swapchain_bytes(swapchain_shape shape) {
+    return (size_t)shape.width * (size_t)shape.height * 4;
+}
+
 /// Follows the window's size. Call it between frames.
 kiln_status swapchain_prepare(swapchain *chain, int width, int height, swapchain_shape *shape);
 

@@ -8,7 +8,8 @@
 
 /// Zero is an overlay that has drawn nothing.
 typedef struct overlay {
-    gpu_buffer stretched, coverage;
+    gpu_buffer stretched;
+    sprite_batch sprites;
 } overlay;
 
 void overlay_destroy(overlay *layer, gpu *device);

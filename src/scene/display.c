@@ -74,7 +74,7 @@ static kiln_status draw_ground(display *shown, const display_frame *frame, swapc
                                const gpu_buffer **pixels) {
     renderer *passes = &shown->engine->stage->passes;
     gpu *device = passes->device;
-    size_t bytes = (size_t)shape.width * (size_t)shape.height * 4;
+    size_t bytes = swapchain_bytes(shape);
     kiln_window_scene scene = shown->in_photo_mode ? KILN_SCENE_LIVE : frame->scene;
     bool is_kept = scene == KILN_SCENE_STILL && shown->still_shape.width == shape.width &&
                    shown->still_shape.height == shape.height;

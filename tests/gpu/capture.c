@@ -119,6 +119,36 @@ TEST(yuv_planes_hold_the_standard_values_at_any_size) {
     }
 }
 
+/// The CPU blends one sprite at a time, and rounds after each.
+TEST(a_crowded_hud_is_blended_as_the_cpu_blends_it) {
+    const kiln_render_desc picture = {.width = 61, .height = 45};
+    test_random random = {7};
+    for (int items = 1; items <= 729; items *= 9) {
+        kiln_hud_begin(hud, picture.width, picture.height);
+        double across = kiln_hud_extent(hud).width, down = kiln_hud_extent(hud).height;
+        assert_ok(
+            kiln_hud_rect(hud, &(kiln_rect_desc){KILN_ANCHOR_TOP_LEFT, 0, 0, across, down, 0x204060FF}));
+        for (int i = 0; i < items; i++) {
+            double x = random_real(&random, -0.2, 1) * across, y = random_real(&random, -0.2, 1) * down;
+            uint32_t rgba = random_bits(&random) | 0x80;
+            const kiln_rect_desc box = {KILN_ANCHOR_TOP_LEFT,
+                                        x,
+                                        y,
+                                        random_real(&random, 0, across / 2),
+                                        random_real(&random, 0, down / 2),
+                                        rgba};
+            const kiln_text_desc label = {.x = x, .y = y, .size = down / 4, .color = rgba};
+            assert_ok(i % 2 ? kiln_hud_rect(hud, &box) : kiln_hud_text(hud, &label, "Kiln"));
+        }
+        capture_frames(picture, KILN_PIXELS_OPAQUE, 1, hud);
+        kiln_image *expected = render(picture, 0);
+        kiln_hud_draw(hud, expected);
+        for (size_t i = 0; i < frame_size; i++)
+            assert_near(frames[0][i], expected->srgb[i], 2);
+        kiln_image_destroy(expected);
+    }
+}
+
 TEST(alpha_is_what_is_not_sky_and_over_black_gives_the_picture) {
     kiln_render_desc picture = {.width = 40, .height = 24, .frames = 4};
     kiln_post plain = kiln_post_get(engine), glowing = plain;
@@ -206,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(captured_frames_equal_stills),
         cmocka_unit_test(yuv_planes_hold_the_standard_values_at_any_size),
+        cmocka_unit_test(a_crowded_hud_is_blended_as_the_cpu_blends_it),
         cmocka_unit_test(alpha_is_what_is_not_sky_and_over_black_gives_the_picture),
         cmocka_unit_test(colours_survive_each_format),
         cmocka_unit_test(a_failing_callback_ends_the_capture),
