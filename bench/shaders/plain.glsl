@@ -16,9 +16,7 @@ float cast_ray(vec3 origin, vec3 direction) {
             shift = 3;
             if (entry < ENTRY_EMPTY) {
                 uint bit = mask_bit(cell);
-                if ((heap_word(entries + (entry & (ENTRY_RECORD - ENTRY_SEE_THROUGH)) + bit / 32) >>
-                         bit % 32 &
-                     1) != 0)
+                if ((heap_word(entries + (entry & ~ENTRY_SEE_THROUGH) + bit / 32) >> bit % 32 & 1) != 0)
                     return walk.distance;
                 shift = 0;
             }

@@ -33,7 +33,7 @@ uint find_brick(gpu_grid grid, ivec3 cell) {
     if (entries == 0)
         return NO_BRICK;
     uint entry = heap_word(entries + brick.x + 8 * brick.y + 64 * brick.z);
-    return entry >= ENTRY_EMPTY ? NO_BRICK : entries + (entry & ENTRY_RECORD);
+    return entry >= ENTRY_EMPTY ? NO_BRICK : entries + entry;
 }
 
 // A cell's place in a mask: 64 × its group, plus its place in the group.
@@ -43,7 +43,7 @@ uint mask_bit(ivec3 cell) {
 }
 
 uint opaque_mask(uint brick) {
-    return brick - (brick & ENTRY_SEE_THROUGH) * (MASK_WORDS + 1);
+    return brick - (brick & ENTRY_SEE_THROUGH) * (SHAPE_WORDS + 1);
 }
 
 bool is_opaque(uint brick, ivec3 cell) {

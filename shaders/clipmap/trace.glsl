@@ -45,60 +45,58 @@ vec3 to_level(int level, vec3 point) {
     return point * scene.levels[level].scale + scene.levels[level].camera;
 }
 
+bool level_holds(int level, vec3 point) {
+    gpu_bounds bounds = scene.levels[level].grid.bounds;
+    return all(lessThan(abs(to_level(level, point) + GRID_CORNER - bounds.centre), bounds.extent));
+}
+
 // The finest level that holds the point, or else the coarsest.
-int level_at(vec3 point) {
+int level_at(vec3 point, out bool held) {
     int level = 0;
-    for (; level < scene.level_count - 1; level++) {
-        gpu_bounds bounds = scene.levels[level].grid.bounds;
-        if (all(lessThan(abs(to_level(level, point) + GRID_CORNER - bounds.centre), bounds.extent)))
-            break;
-    }
+    for (held = level_holds(0, point); !held && level < scene.level_count - 1;
+         held = level_holds(level, point))
+        level++;
     return level;
 }
 
-// Goes on in a coarser level from the face by which the ray left a finer one.
-void walk_emerge(inout Walk walk, gpu_bounds bounds) {
-    vec3 point = walk_point(walk);
-    walk.position = max(mix(point, just_below(roundEven(point)), entry_axis(walk)), far_corner(walk, bounds));
-}
-
-// The levels are nested boxes, so a ray passes through finer and finer ones, and then coarser and coarser.
+// The levels are nested cubes, so a ray passes through finer and finer ones, and then coarser and coarser.
 void trace_world(vec3 origin, vec3 direction, float reach, bool opaque_only, inout Hit hit) {
     Walk walk;
     walk.rising = rising_axes(direction);
-    walk.crossings = vec3(0);
-    walk.distance = 0;
     vec3 speed = speed_of(direction), slowness = 1 / speed;
-    float slope = direction.y * min(slowness.x, slowness.z);
-    bool inward = true;
-    for (int level = level_at(origin); level < scene.level_count; level += inward ? -1 : 1) {
+    bool inward = true, starts_here;
+    int level = level_at(origin, starts_here);
+    for (; level < scene.level_count; starts_here = false) {
         gpu_grid grid = scene.levels[level].grid;
+        grid.size = grid.size.xxx; // Spares two loads and their arithmetic.
+        gpu_bounds hole = scene.levels[level].hole;
         walk.speed = speed * (scene.levels[level].scale * FORWARD_ROUNDING);
         walk.slowness = slowness * float(1 << scene.levels[level].level);
         walk_place(walk, grid, to_level(level, origin));
-        if (inward)
+        if (starts_here)
+            walk_from_origin(walk);
+        else if (inward)
             walk_enter(walk, grid.bounds);
         else
-            walk_emerge(walk, grid.bounds);
+            walk_leave(walk, far_corner(walk, hole));
 
-        float end = min3(crossings_of(walk, far_corner(walk, grid.bounds)));
+        vec3 exits = crossings_of(walk, far_corner(walk, grid.bounds));
+        float end = min3(exits);
+        float clearing_rise = scene.levels[level].clear_slope * max(speed.x, speed.z);
+        bool clears_all = all(bvec2(end == exits.y, direction.y >= clearing_rise));
         inward = inward && level > 0;
         if (inward) {
-            gpu_bounds hole = scene.levels[level].hole;
             float hole_start = max3(crossings_of(walk, near_corner(walk, hole)));
             inward = max(hole_start, 0) < min3(crossings_of(walk, far_corner(walk, hole)));
             end = inward ? hole_start : end;
         }
+        int next = end >= reach ? MAX_LEVELS : inward ? level - 1 : clears_all ? MAX_LEVELS : level + 1;
         if (walk_grid(walk, grid, min(end, reach), opaque_only, hit.steps)) {
             hit.level = level;
             record_hit(walk, grid, hit);
             return;
         }
-        walk.crossings = crossings_of(walk, far_corner(walk, grid.bounds));
-        bool clears_all = !inward && end == walk.crossings.y && slope >= scene.levels[level].clear_slope;
-        if (end >= reach || clears_all)
-            return;
-        walk.distance = end;
+        level = next;
     }
 }
 

@@ -75,6 +75,12 @@ bvec3 entry_axis(Walk walk) {
     return bvec3(tied.x, tied.y && !tied.x, tied.z && !tied.x && !tied.y);
 }
 
+void walk_from_origin(inout Walk walk) {
+    walk.distance = 0;
+    walk.crossings = vec3(FAR);
+    walk.position = just_below(walk.origin);
+}
+
 // Starts where the ray enters `bounds`, or at its origin if that is inside.
 void walk_enter(inout Walk walk, gpu_bounds bounds) {
     vec3 near = near_corner(walk, bounds), crossings = crossings_of(walk, near);
@@ -96,12 +102,11 @@ ivec3 align_down(ivec3 position, int shift) {
 // Steps out of the box that runs from the current cell down to `corner`.
 void walk_leave(inout Walk walk, vec3 corner) {
     walk.crossings = crossings_of(walk, corner);
-    walk.distance = min3(walk.crossings);
-    bvec3 tied = equal(walk.crossings, vec3(walk.distance));
-    bvec3 leaves = bvec3(tied.x, tied.y && !tied.x, !tied.x && !tied.y);
+    float first_two = min(walk.crossings.x, walk.crossings.y);
+    walk.distance = min(first_two, walk.crossings.z);
+    bool stays_x = walk.crossings.x > walk.distance, stays_z = first_two <= walk.crossings.z;
     vec3 point = walk_point(walk);
-
-    walk.position = mix(max(point, corner), point, leaves);
+    walk.position = mix(point, max(point, corner), bvec3(stays_x, stays_x != stays_z, stays_z));
 }
 
 // Starts a ray, given in the grid's cells. Returns the distance at which it leaves the grid.
@@ -114,42 +119,41 @@ float walk_start(out Walk walk, gpu_grid grid, vec3 origin, vec3 direction) {
     return min3(crossings_of(walk, far_corner(walk, grid.bounds)));
 }
 
-// The cell's place in its block, as x << 11 | z << 17 | y << 23. At these spacings, one product gathers any
-// of the three indices below at the top of a word, which spares a GPU's scarce integer units.
-uint place_in_block(ivec3 position, ivec3 flip) {
-    uvec3 cell = uvec3(position ^ flip) & 63 << FRACTION_BITS;
+// A cell's place in its block is x << 11 | z << 17 | y << 23. At these spacings, one product gathers any of
+// the indices below at the top of a word, which spares a GPU's scarce integer units.
+uint place_in_block(ivec3 position) {
+    uvec3 cell = uvec3(position) & 63 << FRACTION_BITS;
     return cell.x + cell.y * 4096 + cell.z * 64;
+}
+
+// The bits of a place that the walk's mirror flips.
+uint flipped_bits(Walk walk) {
+    return place_in_block(-ivec3(walk.rising));
 }
 
 uint brick_in_block(uint place) {
     return (place & 0x1C71C000) * 0x201 >> 23;
 }
 
-uint group_in_brick(uint place) {
-    return (place & 0x2082000) * 0x11020 >> 29;
+uint pad_word(uint place) {
+    return (place & 0x20C3000) * 0x40404 >> 27;
 }
 
-uint cell_in_group(uint place) {
-    return (place & 0x1861800) * 0xA020 >> 26;
+// How far below the top of that word the cell's bit is. Its pad is as many whole bytes down.
+uint depth_in_word(uint place) {
+    return (place & 0x1820800) * -0x11080 - 1 >> 27;
 }
 
-// Adds the layers above the cell to those below the gap, and the other way round. Outside the gap, one of the
-// sums reaches 8.
-bool is_in_gap(uint entry, uint place) {
-    const uint BELOW = 1 << HEIGHT_SHIFT, ABOVE = BELOW << HEIGHT_STRIDE, LAYER = 1 << 23;
-    uint layers = 7 * BELOW + (place & 7 * LAYER) * ((ABOVE - BELOW) / LAYER);
-    return (entry + layers & 8 * (BELOW + ABOVE)) == 0;
-}
-
-// Tests a cell of a brick. If it is empty, finds the corner of the largest empty cube that its mask shows.
-bool cell_stops(uint mask, uint place, ivec3 position, out ivec3 corner) {
-    uvec2 bits = heap_pair(mask + group_in_brick(place));
-    uint bit = cell_in_group(place);
-    uint half_bits = bit < 32 ? bits.x : bits.y;
-    bool eight_empty = (half_bits >> (bit & 10) & 0x330033) == 0;
-    const ivec3 sides = -ivec3(4, 2, 1) << FRACTION_BITS;
-    corner = position & ((bits.x | bits.y) == 0 ? sides.x : eight_empty ? sides.y : sides.z);
-    return (half_bits >> (bit & 31) & 1) != 0;
+// Tests a cell of a brick. If it is empty, finds the corner of its pad's box.
+bool cell_stops(uint mask, uint place, ivec3 position, uint height_shift, out ivec3 corner) {
+    uint word = heap_word(mask - PAD_WORDS + pad_word(place)), depth = depth_in_word(place);
+    // In the top byte, a pad's reaches are where an empty brick has its heights.
+    uint pad = word << (depth & 24);
+    ivec3 sides = ivec3(pad >> 30, 0, pad >> 26 & 3);
+    corner = position & ivec3(-1 << FRACTION_BITS) << sides;
+    if (sides.x != 0)
+        corner.y += int(pad >> height_shift & MAX_PAD_REACH) * (-1 << FRACTION_BITS);
+    return int(sides.x == 0 ? word << depth : 0) < 0;
 }
 
 // Walks raise this past every brick with see-through cells that they meet. It costs nothing unless it is
@@ -158,42 +162,37 @@ float veiled_until = 0;
 
 // Walks until a cell stops the ray, or the next cell would begin at `end` or later.
 bool walk_grid(inout Walk walk, gpu_grid grid, float end, bool opaque_only, inout uint steps) {
-    ivec3 flip = -ivec3(walk.rising);
-    uint octant = flip.x & 1 | flip.y & 2 | flip.z & 4;
-    uint width_shift = octant * REACH_BITS, height_shift = HEIGHT_SHIFT + (flip.y & HEIGHT_STRIDE);
+    uint octant = uint(walk.rising.x) + 2 * uint(walk.rising.y) + 4 * uint(walk.rising.z),
+         flip = flipped_bits(walk);
+    uint width_shift = octant * REACH_BITS, height_shift = HEIGHT_SHIFT + (walk.rising.y ? HEIGHT_STRIDE : 0);
     uint row = grid.size.x + 1, slice = row * (grid.size.y + 1);
     uint skips = grid.skips + octant * slice * (grid.size.z + 1) - (LOWEST_BITS >> 17) * (1 + row + slice);
 
-    while (walk.distance < end) {
-        steps++;
-        ivec3 position = floatBitsToInt(walk.position), corner;
-        uvec3 block = uvec3(position) >> FRACTION_BITS + 6;
-        uint entries = heap_word(skips + block.x + block.y * row + block.z * slice);
-        if (entries >= ENTRY_EMPTY) {
-            corner = ivec3(entries) << ivec3(0, 11, 17) & 63 << 17 | LOWEST_BITS;
-        } else {
-            uint place = place_in_block(position, flip);
-            uint entry = heap_word(entries + brick_in_block(place));
-            bool empty = entry >= ENTRY_EMPTY;
-            if (empty || is_in_gap(entry, place)) {
-                uvec2 boxes = uvec2(empty ? entry : 0, entry);
-                ivec2 reach = ivec2(boxes >> uvec2(width_shift, height_shift) & MAX_REACH);
-                const int BRICK = 8 << FRACTION_BITS, LAYER = 1 << FRACTION_BITS;
-                corner = align_down(position, 3) + (reach * ivec2(-BRICK, empty ? -BRICK : LAYER)).xyx;
+    // A test at the foot of the loop is quicker on lavapipe and on a GPU.
+    if (walk.distance < end) {
+        do {
+            steps++;
+            ivec3 position = floatBitsToInt(walk.position), corner;
+            uvec3 block = uvec3(position) >> FRACTION_BITS + 6;
+            uint entries = heap_word(skips + block.x + block.y * row + block.z * slice);
+            if (entries >= ENTRY_EMPTY) {
+                corner = ivec3(entries) << ivec3(0, 11, 17) & 63 << 17 | LOWEST_BITS;
             } else {
-                entry &= ENTRY_RECORD;
-                uint mask = (entries + entry) / 2;
-                if (opaque_only)
-                    mask -= (entry & ENTRY_SEE_THROUGH) * (MASK_WORDS / 2);
-                if ((entry & ENTRY_SEE_THROUGH) != 0)
-                    veiled_until = max(veiled_until, walk.distance + 8 * min3(walk.slowness));
-                if (cell_stops(mask, place, position, corner))
-                    break;
-                if (opaque_only && entry == ENTRY_CLEAR)
-                    corner = align_down(position, 3);
+                uint place = place_in_block(position) ^ flip;
+                uint entry = heap_word(entries + brick_in_block(place));
+                if (entry >= ENTRY_EMPTY) {
+                    ivec2 reach = ivec2(uvec2(entry) >> uvec2(width_shift, height_shift) & MAX_REACH);
+                    corner = align_down(position, 3) + (reach * -(8 << FRACTION_BITS)).xyx;
+                } else {
+                    if ((entry & ENTRY_SEE_THROUGH) != 0)
+                        veiled_until = max(veiled_until, walk.distance + 8 * min3(walk.slowness));
+                    uint mask = opaque_only ? opaque_mask(entry) : entry & ~ENTRY_SEE_THROUGH;
+                    if (cell_stops(entries + mask, place, position, height_shift, corner))
+                        break;
+                }
             }
-        }
-        walk_leave(walk, intBitsToFloat(corner));
+            walk_leave(walk, intBitsToFloat(corner));
+        } while (walk.distance < end);
     }
     return walk.distance < end;
 }

@@ -6,10 +6,11 @@
 ///     entries     a word for each brick, in the same order; a block's offset points here
 ///     records
 ///
-/// An empty brick's entry is ENTRY_EMPTY and the empty boxes around it. Any other entry is the brick's gap
-/// and its record's distance from the entries, plus ENTRY_SEE_THROUGH if a mask of the opaque cells comes
-/// just before it:
+/// An empty brick's entry is ENTRY_EMPTY and the empty boxes around it. Any other entry is the distance from
+/// the entries to the brick's mask, plus ENTRY_SEE_THROUGH if its record starts with pads and a mask for the
+/// opaque cells alone. The rest of a record is:
 ///
+///     pads        a byte for each 2 × 1 × 2 cells: y fastest, then z, then x
 ///     mask        cells that are not air: 64 bits for each 4³ group, both in x, y, z order
 ///     header      bits an index | palette size << 8 | a bit for each group that is not empty << 24
 ///     palette
@@ -22,23 +23,27 @@
 
 CONSTANT(OCCUPANCY_WORDS, 16);
 CONSTANT(ENTRY_WORDS, 512);
+CONSTANT(PAD_WORDS, 32);
 CONSTANT(MASK_WORDS, 16);
+CONSTANT(SHAPE_WORDS, PAD_WORDS + MASK_WORDS);
 #define ENTRY_EMPTY 0x80000000U
 #define ENTRY_SEE_THROUGH 1U
-#define ENTRY_RECORD 0xFFFFFFU ///< All but the gap.
 /// The first place for a record is kept for a brick that is all one see-through cell.
-#define ENTRY_CLEAR (ENTRY_WORDS + MASK_WORDS + ENTRY_SEE_THROUGH)
+#define ENTRY_CLEAR (ENTRY_WORDS + SHAPE_WORDS + PAD_WORDS + ENTRY_SEE_THROUGH)
 
 /// An empty brick holds a box for each octant that a ray may head into. The box has the brick in a corner
 /// and reaches 0 to 7 bricks further: by a width of the octant's own in x and z, and in y by a height that
 /// the four upward or the four downward octants share. An octant has a bit for each axis that rises.
-///
-/// A brick's gap is its thickest run of empty level layers. In place of the downward and the upward height,
-/// its entry counts the layers below and above the gap: 7 and 7 if there is none.
 CONSTANT(REACH_BITS, 3);
 CONSTANT(MAX_REACH, 7);
 CONSTANT(HEIGHT_SHIFT, 24);
 CONSTANT(HEIGHT_STRIDE, 4);
+
+/// An empty pad holds an empty box in its brick, in four fields of 2 bits, from the lowest: how many layers
+/// it reaches down, the logarithm of its side along z, its reach up, and the logarithm along x. Sides are
+/// aligned. Any other pad has sides of one cell, and in place of the reaches, bit x + 4z for each cell that
+/// is filled.
+CONSTANT(MAX_PAD_REACH, 3);
 
 /// The walk mirrors a grid so that the ray falls along every axis, and puts its low corner at GRID_CORNER.
 /// Every coordinate then lies in [4096, 8192), where a float's bits are a fixed-point number. The block of

@@ -1,14 +1,14 @@
 #include "clipmap/block.h"
 
 #include "base/status.h"
-#include "shared/voxels.h"
+#include "clipmap/pads.h"
 #include "world/gas.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LARGEST_RECORD = 2 * MASK_WORDS + 2 + BRICK_CELLS + BRICK_CELLS / 2,
+    LARGEST_RECORD = 2 * SHAPE_WORDS + 2 + BRICK_CELLS + BRICK_CELLS / 2,
     /// Uniform bricks of one value share a record, as long as it is among this many recent values.
     SHARED_RECORDS = 8,
 };
@@ -36,21 +36,6 @@ static unsigned group_mask(const uint64_t mask[8], uint32_t *words) {
         occupied |= (unsigned)(bits != 0) << group;
     }
     return occupied;
-}
-
-/// The entry's bits for the gap of a brick that is not empty.
-static uint32_t find_gap(const uint64_t mask[8]) {
-    uint64_t rows = mask[0] | mask[1] | mask[2] | mask[3] | mask[4] | mask[5] | mask[6] | mask[7];
-    uint32_t below = 7, above = 7, thickest = 0;
-    for (uint32_t y = 0, run = 0; y < BRICK_SIDE; y++) {
-        run = rows >> 8 * y & 0xFF ? 0 : run + 1;
-        if (run > thickest) {
-            thickest = run;
-            below = y + 1 - run;
-            above = 7 - y;
-        }
-    }
-    return (below | above << HEIGHT_STRIDE) << HEIGHT_SHIFT;
 }
 
 static void gather_palette(brick_slot slot, const bool opaque[256], record_palette *palette) {
@@ -99,15 +84,18 @@ static uint32_t write_record(brick_slot slot, const bool opaque[256], packed_blo
     if (palette.see_through) {
         uint64_t mask[8];
         slot_mask(slot, opaque, mask);
-        group_mask(mask, out);
-        out += MASK_WORDS;
+        pads_find(mask, out);
+        group_mask(mask, out + PAD_WORDS);
+        out += SHAPE_WORDS;
     }
+    out += PAD_WORDS;
     uint32_t entry =
         (uint32_t)(out - words - OCCUPANCY_WORDS) | (palette.see_through ? ENTRY_SEE_THROUGH : 0);
     const uint64_t *filled = slot.mixed ? slot.mixed->mask : full;
     unsigned groups = group_mask(filled, out);
     if (groups == 0)
         return ENTRY_EMPTY;
+    pads_find(filled, out - PAD_WORDS);
     out += MASK_WORDS;
 
     unsigned bits = 0;
@@ -122,7 +110,7 @@ static uint32_t write_record(brick_slot slot, const bool opaque[256], packed_blo
     if ((out - words) % 2 != 0)
         *out++ = 0;
     encoded->words.count = (size_t)(out - words);
-    return entry | find_gap(filled);
+    return entry;
 }
 
 typedef struct shared_record {

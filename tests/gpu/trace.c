@@ -201,6 +201,44 @@ TEST(every_size_of_palette_reads_back) {
     scene_close(shown);
 }
 
+static gpu_ray ray_among_specks(test_random *random) {
+    kiln_vec3 origin = {random_real(random, -20, 20), random_real(random, -20, 20),
+                        random_real(random, -20, 20)};
+    return (gpu_ray){to_float3(origin), to_float3(random_direction(random))};
+}
+
+TEST(boxes_inside_bricks_follow_edits) {
+    scene *shown = empty_scene();
+    static const kiln_cell kinds[] = {KILN_STONE, KILN_GLASS, KILN_AIR};
+    test_random random = {7};
+    for (int edits = 100; edits < 100000; edits *= 5) {
+        for (int i = 0; i < edits; i++) {
+            kiln_ivec3 cell = {random_int(&random, -20, 19), random_int(&random, -20, 19),
+                               random_int(&random, -20, 19)};
+            assert_ok(kiln_world_set(shown->world, cell, kinds[i % 3]));
+        }
+        scene_update(shown, true);
+        for (int opaque_only = 0; opaque_only < 2; opaque_only++) {
+            verdicts seen = check_batch(shown, ray_among_specks, BATCH / 10, opaque_only);
+            assert_true(seen.hits > 100 && seen.ties < BATCH / 5000);
+        }
+    }
+    scene_close(shown);
+}
+
+TEST(a_ray_crosses_the_empty_part_of_a_brick_in_one_step) {
+    scene *shown = empty_scene();
+    // A corridor through four bricks, of 4 × 2 cells. The last step of each ray is the one that hits.
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{0, 0, 0}, {40, 8, 8}}, KILN_STONE));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{0, 1, 2}, {32, 5, 4}}, KILN_AIR));
+    scene_update(shown, true);
+    probe_hit along = scene_probe(shown, (kiln_vec3){0.5, 1.5, 2.5}, (kiln_vec3){31.5, 3, 1});
+    assert_true(along.cell.x == 32 && along.steps == 4 + 1);
+    probe_hit down = scene_probe(shown, (kiln_vec3){0.5, 4.5, 2.5}, (kiln_vec3){7, -4, 1});
+    assert_true(down.cell.y == 0 && down.steps == 1 + 1);
+    scene_close(shown);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_million_rays_agree_with_the_walk),
@@ -208,6 +246,8 @@ int main(void) {
         cmocka_unit_test(cells_below_zero_and_rays_along_an_axis),
         cmocka_unit_test(rays_that_skip_the_coarser_levels_miss_nothing_there),
         cmocka_unit_test(every_size_of_palette_reads_back),
+        cmocka_unit_test(boxes_inside_bricks_follow_edits),
+        cmocka_unit_test(a_ray_crosses_the_empty_part_of_a_brick_in_one_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
