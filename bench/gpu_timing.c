@@ -3,6 +3,12 @@
 #include "base/platform.h"
 #include "bench/harness.h"
 
+extern const gpu_shader shader_spin;
+
+enum {
+    SPIN_GROUPS = 128
+};
+
 /// A GPU raises its clocks only after it has been busy for a while.
 static const double WARM_UP_SECONDS = 0.08;
 
@@ -27,4 +33,10 @@ kiln_status time_on_gpu(gpu *device, kiln_status (*record)(void *context), void 
         times[i] = passes[i].milliseconds;
     *milliseconds = median(times, (size_t)runs);
     return KILN_OK;
+}
+
+kiln_status keep_gpu_busy(gpu *device, gpu_buffer *scratch) {
+    TRY(gpu_buffer_reserve(device, sizeof(uint32_t), GPU_MEMORY_DEVICE, "a benchmark", scratch));
+    TRY(gpu_run(device, &shader_spin, &scratch->address, sizeof scratch->address, SPIN_GROUPS, 1));
+    return gpu_submit(device);
 }

@@ -7,4 +7,8 @@
 kiln_status time_on_gpu(gpu *device, kiln_status (*record)(void *context), void *context,
                         double *milliseconds);
 
+/// Sends work that holds a GPU's clocks up while the CPU prepares the next frame. `scratch` is the caller's
+/// to destroy.
+kiln_status keep_gpu_busy(gpu *device, gpu_buffer *scratch);
+
 #endif
