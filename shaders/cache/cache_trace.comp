@@ -43,6 +43,9 @@ bool looks_at_lamps(uint slot) {
     return has_lamps() && ((gl_WorkGroupID.x + cache.round) % 8 == 0 || !lamps_are_faint(read_patch(slot)));
 }
 
+// One ray in this many leaves the sun to the rest, and looks at lamps whatever it has met.
+const uint SPARED_IN = 4;
+
 void main() {
     looks_past_liquid = false;
     uint ray = list_place();
@@ -80,12 +83,15 @@ void main() {
     uint notes = hit.distance >= ldexp(CONTACT_REACH, from.size_shift) ? RAY_WENT_FAR : 0;
 
     // Threads that have no use for a ray to the sun would idle while others send theirs, so they aim at a
-    // lamp.
+    // lamp. So do a few of the others, since all of a ceiling's rays may meet a floor that faces the sun.
+    bool looks = looks_at_lamps(slot),
+         is_spared = looks && (random.index + (random.seed >> 8)) % SPARED_IN == 0;
+    got.sunlight *= is_spared ? 0 : looks ? SPARED_IN / (SPARED_IN - 1.0) : 1;
     bool to_sun = max3(got.sunlight) > 0;
     LampRay next = LampRay(frame.sky.sun_direction, FAR, 0, float(to_sun));
     if (to_sun) {
         origin = shadow_start(met, point);
-    } else if (looks_at_lamps(slot)) {
+    } else if (looks) {
         next = aim_at_lamps(origin, from.normal, random);
         next.weight *= dot(from.normal, next.direction) / PI;
         notes |= RAY_SAW_LAMPS;

@@ -27,7 +27,7 @@ typedef enum cache_step {
     CACHE_COUNT, ///< Frees patches, so nothing may run beside it.
     CACHE_DEAL,
     CACHE_GATHER,
-    CACHE_PLAN, ///< Changes their links.
+    CACHE_PLAN, ///< Changes their links. A kernel beside it may read the old or the new, and either serves.
     CACHE_TRACE,
     CACHE_BLEND,
     CACHE_SHOW, ///< Changes what drawing reads, as the next does.

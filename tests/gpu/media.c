@@ -135,6 +135,27 @@ TEST(a_hidden_lamps_light_bounces_alike_in_both_renderers_by_day_and_under_water
     scene_close(shown);
 }
 
+/// Every ray from this ceiling meets a floor that faces the sun, though the sun never reaches it.
+TEST(a_lamp_in_the_floor_lights_a_wide_ceiling_by_day) {
+    scene *shown = furnace_open();
+    assert_ok(kiln_sky_set(shown->engine, &(kiln_sky){.hour = 10}));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-241, -1, -241}, {241, 13, 241}}, KILN_SAND));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-240, 0, -240}, {240, 12, 240}}, KILN_AIR));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{4, -1, -3}, {10, 0, 3}}, green_lamp(shown)));
+    assert_ok(kiln_camera_set(shown->engine, &(kiln_camera){{0, 0.1, 0}, 0, PI / 2, 1}));
+    double expected = mean_light(shown, 16, 128, true).y;
+    for (kiln_quality quality = KILN_QUALITY_LOW; quality <= KILN_QUALITY_HIGH; quality++) {
+        shown->engine->view.quality = quality;
+        assert_near(mean_light(shown, 16, 8, false).y / expected, 1, 0.15);
+    }
+
+    // Under a small canopy the floor is sunlit, and red comes only from there and the sky.
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-241, 0, -241}, {241, 13, 241}}, KILN_AIR));
+    assert_ok(kiln_world_fill(shown->world, (kiln_box){{-8, 12, -8}, {8, 13, 8}}, KILN_SAND));
+    assert_near(mean_light(shown, 16, 8, false).x / mean_light(shown, 16, 128, true).x, 1, 0.08);
+    scene_close(shown);
+}
+
 TEST(nothing_glows_in_a_long_sealed_hall_and_no_pixel_is_nan) {
     scene *shown = furnace_open();
     shown->engine->view.levels = 4;
@@ -162,6 +183,7 @@ int main(void) {
         cmocka_unit_test(water_bends_rays_by_snells_law_and_mirrors_them_from_below),
         cmocka_unit_test(a_lakes_bed_and_a_floor_behind_a_window_are_lit_alike_in_both_renderers),
         cmocka_unit_test(a_hidden_lamps_light_bounces_alike_in_both_renderers_by_day_and_under_water),
+        cmocka_unit_test(a_lamp_in_the_floor_lights_a_wide_ceiling_by_day),
         cmocka_unit_test(nothing_glows_in_a_long_sealed_hall_and_no_pixel_is_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
