@@ -27,9 +27,9 @@ static const struct {
     [SCENE_MODEL] = {.name = "model"},
     [SCENE_FOREST] = {"forest", {.seed = 1, .tree_density = 4}, look_over},
     [SCENE_TERRAIN] = {"terrain", {.seed = 1, .without = KILN_TERRAIN_TREES, .tree_density = 4}, look_over},
-    [SCENE_MEADOW] = {"meadow", {.seed = 7}, look_over},
-    [SCENE_WOODS] = {"woods", {.seed = 11, .tree_density = 4}, look_among_trees},
-    [SCENE_CAVE] = {"cave", {.seed = 23}, look_in_cave},
+    [SCENE_MEADOW] = {"meadow", {.seed = 31}, look_over},
+    [SCENE_WOODS] = {"woods", {.seed = 37, .tree_density = 4}, look_among_trees},
+    [SCENE_CAVE] = {"cave", {.seed = 41}, look_in_cave},
 };
 
 static kiln_status copy_column(void *context, size_t index) {
