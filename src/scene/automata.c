@@ -65,6 +65,9 @@ viewpoint automaton_orbit(const kiln_automaton *automaton, int2 size, double asp
 
 kiln_status automata_place(kiln_engine *engine) {
     detach(engine, 0);
+    // Cells are crossed exactly, so the step only says how finely other volumes mingle with them.
+    kiln_volume_look coarse = kiln_volume_look_defaults();
+    coarse.step = 2;
     for (size_t i = 0; i < engine->automata.attached.count; i++) {
         const attachment *each = &engine->automata.attached.items[i];
         kiln_automaton *automaton = each->automaton;
@@ -78,9 +81,8 @@ kiln_status automata_place(kiln_engine *engine) {
                                     .grid = automaton->made_from.grid,
                                     .solid = solid,
                                     .translucent = !solid || trails};
-        TRY(volume_scene_add(engine, &(volume_placement){.pose = host->to_world,
-                                                         .look = kiln_volume_look_defaults(),
-                                                         .cells = cells}));
+        TRY(volume_scene_add(engine,
+                             &(volume_placement){.pose = host->to_world, .look = coarse, .cells = cells}));
     }
     return KILN_OK;
 }

@@ -156,7 +156,7 @@ static double loops_a_stretch(uint32_t needs, bool alone) {
     double read = needs & NEEDS_SMOOTH ? 10 : 1;
     double line = !alone || needs & (NEEDS_SMOOTH | NEEDS_SURFACE) ? 4 * read + 1 : 0;
     if (needs & NEEDS_CELLS)
-        return 12;
+        return 19;
     return 3 + line * (needs & NEEDS_FIRE ? 2 : 1) + (needs & NEEDS_SHADING ? 7 * read + 11 : 0);
 }
 
