@@ -87,10 +87,17 @@ static bool join_team(jobs *pool, int member) {
     return true;
 }
 
+static bool team_has_sleepers(const jobs *pool) {
+    return pool->sleepers & UINT64_MAX >> (64 - pool->crew.count);
+}
+
 /// Joins each call until there is a lull or a loop is queued, and returns the last round that it saw. A call
 /// that is too small to need this member is no lull, since the next may be large.
-static unsigned follow_team(jobs *pool, int member, bool has_other_work) {
-    for (double since = -INFINITY;;) {
+static unsigned follow_team(jobs *pool, int member, bool has_other_work, double since) {
+    // On a virtual machine, one thread takes most of a millisecond to wake fifteen. So each passes it on.
+    for (int i = 0; i < 2 && team_has_sleepers(pool); i++)
+        condition_wake_one(&pool->work_arrived);
+    for (;;) {
         unsigned round = pool->crew.round, loops = pool->loops;
         if (join_team(pool, member))
             since = platform_seconds();
@@ -113,20 +120,24 @@ static void sleep_until_needed(jobs *pool, int member, unsigned round) {
 static void *run_worker(void *argument) {
     jobs *pool = argument;
     unsigned round = 0;
+    bool left_for_loop = false;
     mutex_lock(&pool->lock);
     int member = ++pool->members;
     while (!pool->stopping) {
-        if (pool->crew.round != round) {
-            bool has_other_work = most_urgent(pool);
+        bool has_other_work = most_urgent(pool);
+        if (pool->crew.round != round || (left_for_loop && !has_other_work)) {
+            unsigned loops = pool->loops;
             mutex_unlock(&pool->lock);
-            round = follow_team(pool, member, has_other_work);
+            round = follow_team(pool, member, has_other_work, left_for_loop ? platform_seconds() : -INFINITY);
             mutex_lock(&pool->lock);
+            left_for_loop = pool->loops != loops;
             if (pool->stopping)
                 break;
         }
         job *work = most_urgent(pool);
         if (!work) {
-            sleep_until_needed(pool, member, round);
+            if (!left_for_loop)
+                sleep_until_needed(pool, member, round);
             continue;
         }
         dequeue(work);
@@ -292,11 +303,11 @@ void jobs_together(jobs *pool, int count, job_member_fn *work, void *context) {
     crew->count = count;
     crew->inside += TEAM_OPEN;
     crew->round++;
-    if (pool->sleepers & UINT64_MAX >> (64 - count)) {
+    if (team_has_sleepers(pool)) {
         // A worker that is about to sleep holds the lock until it does.
         mutex_lock(&pool->lock);
         mutex_unlock(&pool->lock);
-        condition_wake_all(&pool->work_arrived);
+        condition_wake_one(&pool->work_arrived);
     }
     work(context, 0);
     crew->inside -= TEAM_OPEN;
