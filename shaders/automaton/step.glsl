@@ -19,6 +19,8 @@ layout(constant_id = 9) const bool AGES = true;
 
 const int THREADS = int(gl_WorkGroupSize.x), WORDS = (GRID + 31) / 32;
 const int BAND = THREADS / WORDS * ROWS - 2 * FUSED;
+// Nothing spoils the rows by a face that does not wrap, so the first and last bands keep this many more.
+const int UNSPOILT = WRAP ? 0 : FUSED;
 const int ROW_BYTES = (STORED_COUNTERS + 1) * WORDS * 4;
 
 // Each word's sum along z or, for von Neumann, the word itself. Stages take turns with the two halves, so
@@ -65,10 +67,11 @@ void find_place() {
     last_own = WRAP && word == WORDS - 1 ? (GRID - 1) % 32 : 31;
     [[unroll]] for (int row = 0; row < ROWS; row++) {
         int in_band = int(gl_LocalInvocationIndex / WORDS) * ROWS + row - FUSED;
-        int y = int(gl_WorkGroupID.x) * BAND + in_band;
+        int y = int(gl_WorkGroupID.x) * BAND + in_band + UNSPOILT;
         row_offset[row] = wrapped(y) * ROW_BYTES + word * 4;
         row_within[row] = in_grid(y) ? (GRID % 32 == 0 ? ~0u : low_bits(GRID - word * 32)) : 0;
-        row_kept[row] = uint(in_band) < BAND && y < GRID;
+        row_kept[row] = (in_band >= 0 || !WRAP && gl_WorkGroupID.x == 0) &&
+                        (in_band < BAND || !WRAP && gl_WorkGroupID.x == gl_NumWorkGroups.x - 1) && y < GRID;
         if (thread == 0)
             columns[row * SLOTS + NOBODY] = columns[(ROWS + row) * SLOTS + NOBODY] = uvec2(0);
     }

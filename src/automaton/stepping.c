@@ -50,8 +50,10 @@ static stepper plan(const lattice *cells, const kiln_rule *rule, const step_shap
     step_kind kind = tall ? STEP_FOUR_TALL : shape->kind;
     int rows = KINDS[kind].rows, overlap = 2 * KINDS[kind].fused,
         widest = shape->threads / planes->words * rows - overlap;
-    int bands = divide_up(planes->grid, widest);
-    int threads = divide_up(divide_up(planes->grid, bands) + overlap, rows) * planes->words;
+    // No band overlaps a face that does not wrap.
+    int shared_rows = cells->made_from->wrap ? planes->grid : planes->grid - overlap;
+    int bands = divide_up(shared_rows, widest);
+    int threads = divide_up(divide_up(shared_rows, bands) + overlap, rows) * planes->words;
     return (stepper){
         .kernel = {KINDS[kind].shader,
                    {(uint32_t)threads, (uint32_t)planes->grid, cells->made_from->wrap, rule->survive,

@@ -101,6 +101,8 @@ TEST(random_rules_match_the_oracle_on_awkward_grids) {
 
 TEST(fused_generations_match_the_oracle) {
     check_random_life(state, 5, 37, true, 7, (step_shape){STEP_TWO, 16, 12});
+    // Three bands just fit, with the rows that the first and the last keep by the faces.
+    check_random_life(state, 6, 40, false, 7, (step_shape){STEP_TWO, 16, 12});
 }
 
 TEST(birth_on_nothing_and_255_states_match_the_oracle) {
