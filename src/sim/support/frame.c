@@ -4,6 +4,7 @@
 
 enum {
     JOIN_NANOSECONDS = 2000,
+    NUMBER_NANOSECONDS = 30,
     FILL_NANOSECONDS = 300,
 };
 
@@ -17,6 +18,7 @@ void frame_dismantle(frame *self) {
     free(self->nodes.items);
     free(self->targets.items);
     free(self->ways.items);
+    free(self->first_nodes.items);
     free(self->first_targets.items);
 }
 
@@ -48,17 +50,10 @@ static view joints_view(const lot *here, view when) {
     return here->state.is_wounded ? when : VIEW_NOW;
 }
 
-static void join_member(field *cells, field_worker *worker, size_t index, void *context) {
-    (void)worker;
-    const framing *work = context;
-    lot *here = work->members[index];
-    view when = work->made->when;
-    if (joints_view(here, when) != when)
-        return;
+static void update_joints(field *cells, const lots *land, lot *here, view when) {
     const survey *around[NEAR_COUNT];
     uint64_t stamps = look_around(here, when, around);
-    if (stamps != here->joined[when] &&
-        joints_find(&work->land->table, around, &here->joints[when]) != KILN_OK) {
+    if (stamps != here->joined[when] && joints_find(&land->table, around, &here->joints[when]) != KILN_OK) {
         cells->out_of_memory = true;
         stamps = 0;
     }
@@ -67,6 +62,34 @@ static void join_member(field *cells, field_worker *worker, size_t index, void *
 
 static const joint_list *joints_of(const lot *here, view when) {
     return &here->joints[joints_view(here, when)];
+}
+
+/// Leaves the counts of its nodes and targets side by side with the others', for one thread to add up.
+static void join_member(field *cells, field_worker *worker, size_t index, void *context) {
+    (void)worker;
+    const framing *work = context;
+    lot *here = work->members[index];
+    view when = work->made->when;
+    if (joints_view(here, when) == when)
+        update_joints(cells, work->land, here, when);
+    work->made->first_nodes.items[index] = lot_survey(here, when)->part_count;
+    work->made->first_targets.items[index] = (int32_t)joints_of(here, when)->count;
+}
+
+static void number_member(field *cells, field_worker *worker, size_t index, void *context) {
+    (void)cells, (void)worker;
+    const framing *work = context;
+    work->members[index]->state.first_node[work->made->when] = work->made->first_nodes.items[index];
+}
+
+/// Replaces each count with the sum of those before it, and returns that of all.
+static size_t add_up(int32_t *counts, size_t count) {
+    int32_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += counts[i];
+        counts[i] = sum - counts[i];
+    }
+    return (size_t)sum;
 }
 
 /// The mass of the powder and liquid that stand on a cell.
@@ -151,18 +174,14 @@ static void fill_member(field *cells, field_worker *worker, size_t index, void *
 kiln_status frame_build(frame *self, lots *land, const gathering *found, view when) {
     self->when = when;
     framing work = {self, land, found->members.items};
+    TRY(ARRAY_RESERVE(self->first_nodes, found->members.count));
+    TRY(ARRAY_RESERVE(self->first_targets, found->members.count));
     field_for_each(land->cells, found->members.count, JOIN_NANOSECONDS, join_member, &work);
     if (land->cells->out_of_memory)
         return FAIL_MEMORY();
-    TRY(ARRAY_RESERVE(self->first_targets, found->members.count));
-    size_t nodes = 0, targets = 0;
-    for (size_t i = 0; i < found->members.count; i++) {
-        lot *here = found->members.items[i];
-        here->state.first_node[when] = (int32_t)nodes;
-        self->first_targets.items[i] = (int32_t)targets;
-        nodes += (size_t)lot_survey(here, when)->part_count;
-        targets += joints_of(here, when)->count;
-    }
+    size_t nodes = add_up(self->first_nodes.items, found->members.count),
+           targets = add_up(self->first_targets.items, found->members.count);
+    field_for_each(land->cells, found->members.count, NUMBER_NANOSECONDS, number_member, &work);
     TRY(ARRAY_RESERVE(self->nodes, nodes));
     TRY(ARRAY_RESERVE(self->targets, targets + 1));
     TRY(ARRAY_RESERVE(self->ways, targets + 1));

@@ -32,7 +32,8 @@ typedef ARRAY(int32_t) node_list;
 /// Zero is ready for use.
 typedef struct frame {
     ARRAY(node) nodes;
-    node_list targets, first_targets;
+    node_list targets;
+    node_list first_nodes, first_targets; ///< By member.
     ARRAY(way) ways;
     view when;
 } frame;
