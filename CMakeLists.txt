@@ -26,7 +26,8 @@ set_source_files_properties(src/sim/bodies/solver.c PROPERTIES
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Chosen at run time, by what the processor has.
   set_source_files_properties(src/sim/flow/strips_32.c PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(src/sim/flow/strips_64.c PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mavx512vl")
+  set_source_files_properties(src/sim/flow/strips_64.c src/sim/heat/few_links.c
+    PROPERTIES COMPILE_OPTIONS "-mavx512bw;-mavx512vl")
 endif()
 target_include_directories(kiln_objects PUBLIC include src shaders)
 target_compile_definitions(kiln_objects PRIVATE KILN_VERSION="${PROJECT_VERSION}")

@@ -78,12 +78,16 @@ static void send_parcel(field *self, field_worker *worker, size_t item, void *co
         return;
     brick_slot *slots = next.of->entry->now.cells.mixed->slots + 64 * next.z;
     size_t gain = 0;
+    for (uint64_t left = next.of->mask[next.z]; left; left &= left - 1)
+        prefetch_header(bricks[__builtin_ctzll(left)]);
     for (uint64_t left = next.of->mask[next.z]; left; left &= left - 1) {
         int place = __builtin_ctzll(left);
         if (left & (left - 1)) {
             int ahead = __builtin_ctzll(left & (left - 1));
-            prefetch(bricks[ahead], offsetof(field_brick, near));
-            __builtin_prefetch(slots[ahead].mixed);
+            prefetch(bricks[ahead]->material, BRICK_CELLS);
+            prefetch(bricks[ahead]->natural, 1);
+            prefetch(bricks[ahead]->terrain.mixed, 2 * CACHE_LINE);
+            prefetch(slots[ahead].mixed, 4 * CACHE_LINE);
         }
         brick_slot slot;
         if (brick_pack(bricks[place], next.of->which, &slot) != KILN_OK) {
@@ -92,8 +96,7 @@ static void send_parcel(field *self, field_worker *worker, size_t item, void *co
             break;
         }
         gain += slot_bytes(slot) - slot_bytes(slots[place]);
-        slot_release(slots[place]);
-        slots[place] = slot;
+        slot_replace(&slots[place], slot);
     }
     next.of->gains[next.z] = gain;
 }

@@ -2,11 +2,16 @@
 
 #include "sim/lanes.h"
 #include "sim/masks.h"
+#include "sim/prefetch.h"
 #include "sim/residence.h"
 #include "sim/schedule.h"
 #include "sim/stock.h"
 
 #include <stdlib.h>
+
+enum {
+    SHEET_BRICKS = 64
+};
 
 static void mark_unwritten(const field_brick *in, channel which) {
     shared_mask_add(in->region->held->unwritten[which == CHANNEL_PAINT ? CHANNEL_CELLS : which], in->index);
@@ -112,21 +117,30 @@ static void mark_changed(const field *self, field_brick *in, const uint64_t chan
     mark_unwritten(in, CHANNEL_CELLS);
 }
 
+static kiln_status list_reshaped(field *self, field_brick *in, kiln_material **room) {
+    size_t sheet = self->reshaped.count / SHEET_BRICKS, place = self->reshaped.count % SHEET_BRICKS;
+    if (sheet == self->sheets.count) {
+        TRY(ARRAY_RESERVE(self->sheets, sheet + 1));
+        self->sheets.items[sheet] = malloc((size_t)SHEET_BRICKS * BRICK_CELLS);
+        if (!self->sheets.items[sheet])
+            return FAIL_MEMORY();
+        self->sheets.count++;
+    }
+    *room = self->sheets.items[sheet] + place * BRICK_CELLS;
+    return ARRAY_PUSH(self->reshaped, in);
+}
+
 void field_note_reshaping(field *self, field_brick *in) {
     if (in->before)
         return;
-    kiln_material *before = field_allocate(self, BRICK_CELLS);
-    if (!before)
-        return;
+    kiln_material *before;
     mutex_lock(&self->lock);
-    bool listed = ARRAY_PUSH(self->reshaped, in) == KILN_OK;
+    bool listed = list_reshaped(self, in, &before) == KILN_OK;
     mutex_unlock(&self->lock);
-    if (listed) {
+    if (listed)
         in->before = memcpy(before, in->material, BRICK_CELLS);
-    } else {
+    else
         self->out_of_memory = true;
-        free(before);
-    }
 }
 
 static void set_carried(field *self, field_brick *in, int index, const field_cell *cell) {
@@ -246,14 +260,16 @@ static int compare_places(const void *first, const void *second) {
 }
 
 void field_sort_reshaped(field *self) {
+    for (size_t i = 0; i < self->reshaped.count; i++)
+        prefetch_header(self->reshaped.items[i]);
     if (self->reshaped.count > 1)
         qsort(self->reshaped.items, self->reshaped.count, sizeof(field_brick *), compare_places);
 }
 
 void field_clear_reshaped(field *self) {
-    for (size_t i = 0; i < self->reshaped.count; i++) {
-        free(self->reshaped.items[i]->before);
+    for (size_t i = 0; i < self->reshaped.count; i++)
         self->reshaped.items[i]->before = NULL;
-    }
+    while (self->sheets.count > 0)
+        free(self->sheets.items[--self->sheets.count]);
     self->reshaped.count = 0;
 }

@@ -59,15 +59,15 @@ typedef struct field_brick {
     int index;            ///< In its region.
     uint32_t heat_place;  ///< Belongs to sim/heat.
     struct region *region;
-    struct field_brick
-        *near[NEAR_COUNT]; ///< All there while the brick is active, and not to be used otherwise.
-
     kiln_material *before;    ///< While it is on `field.reshaped`: its materials before its solids changed.
     struct pool_brick *pools; ///< Belongs to sim/flow. One block from malloc().
     int32_t member;           ///< So does this; see sim/flow/pressure.h.
     brick_slot terrain;
     uint64_t changed_tick; ///< One more than the last tick in which a material changed; 0 since loading.
     bool has_stale_pools;  ///< Its cells or speeds have changed since `pools` was made.
+
+    /// All there while the brick is active, and not to be used otherwise.
+    _Alignas(CACHE_LINE) struct field_brick *near[NEAR_COUNT];
 } field_brick;
 
 /// What a brick is awake for. One that is awake for motion is awake for heat too.
@@ -104,6 +104,7 @@ typedef ARRAY(field_brick *) brick_list;
 /// What one thread of a loop has to itself.
 typedef struct field_worker {
     _Alignas(CACHE_LINE) int index; ///< Below `field.worker_count`.
+    size_t until; ///< It will do the items of its loop up to this one, so it may read ahead.
     uint64_t cell_changes;
     int64_t booked[256];
     void *scratch;
@@ -126,6 +127,7 @@ typedef struct field {
     brick_list active[ACTIVITY_COUNT];
     /// The bricks in which field_set_cell() has made, removed or changed a solid. See field_sort_reshaped().
     brick_list reshaped;
+    ARRAY(kiln_material *) sheets; ///< Each holds the `before` of many of those.
 
     field_worker *workers;
     int worker_count;

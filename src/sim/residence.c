@@ -56,7 +56,6 @@ static void free_brick(field *self, field_brick *freed) {
     for (int which = 0; which < FIELD_CHANNELS; which++)
         stock_return(self, BLOCK_VALUES, freed->at, freed->channels[which]);
     stock_return(self, BLOCK_VALUES, freed->at, freed->motion);
-    free(freed->before);
     free(freed->pools);
     slot_release(freed->terrain);
     stock_return(self, BLOCK_BRICK, freed->at, freed);

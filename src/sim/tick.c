@@ -43,6 +43,7 @@ kiln_status field_create(world *cells, field **created) {
 void field_destroy(field *self) {
     if (!self)
         return;
+    field_clear_reshaped(self);
     heat_destroy(self);
     flow_destroy(self->flow);
     bodies_destroy(self->bodies);
@@ -56,6 +57,7 @@ void field_destroy(field *self) {
     schedule_destroy(self->schedule);
     free(self->workers);
     free(self->reshaped.items);
+    free(self->sheets.items);
     free(self->arrivals.items);
     free(self->unlinked.items);
     free(self->departures.items);

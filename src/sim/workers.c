@@ -9,6 +9,8 @@ enum {
     /// A thread is worth calling on for this much work, and takes about this much at a time.
     THREAD_NANOSECONDS = 10000,
     BITE_NANOSECONDS = 4000,
+    /// A long loop takes more, since a thread can read ahead only in what it has taken.
+    MOST_BITES = 48,
 };
 
 typedef struct stretch {
@@ -33,7 +35,8 @@ static void run_member(void *context, int member) {
         stretch *from = &shared->stretches[(member + turn) % shared->members];
         while (atomic_load_explicit(&from->next, memory_order_relaxed) < from->end) {
             size_t first = atomic_fetch_add_explicit(&from->next, shared->bite, memory_order_relaxed);
-            for (size_t index = first; index < MIN(first + shared->bite, from->end); index++)
+            size_t until = worker->until = MIN(first + shared->bite, from->end);
+            for (size_t index = first; index < until; index++)
                 shared->item(shared->self, worker, index, shared->context);
         }
     }
@@ -42,11 +45,13 @@ static void run_member(void *context, int member) {
 void field_for_each(field *self, size_t count, unsigned nanoseconds, field_item_fn *item, void *context) {
     size_t members = MIN(MIN(count, count * nanoseconds / THREAD_NANOSECONDS), (size_t)self->worker_count);
     if (members <= 1) {
+        self->workers->until = count;
         for (size_t index = 0; index < count; index++)
             item(self, self->workers, index, context);
         return;
     }
-    loop shared = {self, item, context, MAX(BITE_NANOSECONDS / nanoseconds, 1), (int)members, {{0}}};
+    size_t bite = MAX(MAX(BITE_NANOSECONDS / nanoseconds, 1), count / members / MOST_BITES);
+    loop shared = {self, item, context, bite, (int)members, {{0}}};
     for (size_t i = 0; i < members; i++) {
         atomic_init(&shared.stretches[i].next, count * i / members);
         shared.stretches[i].end = count * (i + 1) / members;

@@ -287,6 +287,19 @@ kiln_status slot_pack(const kiln_cell cells[BRICK_CELLS], brick_slot *slot) {
     return KILN_OK;
 }
 
+void slot_replace(brick_slot *slot, brick_slot made) {
+    brick *kept = slot->mixed;
+    if (kept && made.mixed && !brick_is_shared(kept) && kept->bits == made.mixed->bits &&
+        kept->palette_count == made.mixed->palette_count) {
+        memcpy(kept->mask, made.mixed->mask,
+               brick_size(kept->bits, kept->palette_count) - offsetof(brick, mask));
+        slot_release(made);
+        return;
+    }
+    slot_release(*slot);
+    *slot = made;
+}
+
 void slot_unpack(brick_slot slot, kiln_cell cells[BRICK_CELLS]) {
     if (!slot.mixed || slot.mixed->bits == 16) {
         for (int i = 0; i < BRICK_CELLS; i++)

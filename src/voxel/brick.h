@@ -163,6 +163,10 @@ kiln_status slot_from_indices(const void *packed, const kiln_cell *palette, unsi
 /// Makes a new slot with the cells of `over` where `mask` is set, and those of `under` elsewhere.
 kiln_status slot_blend(brick_slot under, brick_slot over, const uint64_t mask[8], brick_slot *blend);
 
+/// Takes over `made`. It writes over the old brick if it can, since freeing what another thread allocated
+/// takes a lock.
+void slot_replace(brick_slot *slot, brick_slot made);
+
 void slot_unpack(brick_slot slot, kiln_cell cells[BRICK_CELLS]);
 
 /// Sets a cell if that needs no new brick, and says whether it did.

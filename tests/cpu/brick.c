@@ -42,6 +42,25 @@ TEST(packing_keeps_every_cell) {
     }
 }
 
+TEST(replacing_a_brick_leaves_its_other_holders_their_cells) {
+    test_random random = {3};
+    kiln_cell cells[2][BRICK_CELLS];
+    brick_slot slot = {0};
+    for (int turn = 0; turn < 40; turn++) {
+        int kinds = random_int(&random, 3, 5);
+        for (int i = 0; i < BRICK_CELLS; i++)
+            cells[turn % 2][i] = nth_cell(random_int(&random, 0, kinds - 1), true);
+        brick_slot made, held = turn % 3 == 1 ? slot_retain(slot) : (brick_slot){0};
+        assert_ok(slot_pack(cells[turn % 2], &made));
+        slot_replace(&slot, made);
+        assert_holds(slot, cells[turn % 2], &random);
+        if (held.mixed)
+            assert_holds(held, cells[1 - turn % 2], &random);
+        slot_release(held);
+    }
+    slot_release(slot);
+}
+
 TEST(indexed_packing_drops_unused_entries) {
     test_random random = {2};
     kiln_cell palette[256], cells[BRICK_CELLS];
@@ -119,6 +138,7 @@ TEST(materials_are_checked_and_replaced_by_name) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packing_keeps_every_cell),
+        cmocka_unit_test(replacing_a_brick_leaves_its_other_holders_their_cells),
         cmocka_unit_test(indexed_packing_drops_unused_entries),
         cmocka_unit_test(setting_leaves_shared_copies_alone),
         cmocka_unit_test(chunks_copy_on_write_and_compact),

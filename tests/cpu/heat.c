@@ -1,6 +1,7 @@
 #include "support/hearth.h"
 
 #include "journal/journal.h"
+#include "sim/heat/few_links.h"
 #include "sim/heat/plan.h"
 
 static const kiln_box AROUND = {{-64, -16, -64}, {64, 128, 64}};
@@ -30,6 +31,27 @@ static int64_t heat_in(kiln_world *from, kiln_box box) {
         sum += temperature * from->sim->heat->rules->of[cell_at(from, at.x, at.y, at.z)].capacity;
     }
     return sum;
+}
+
+TEST(few_links_are_those_of_the_table) {
+    if (!few_links_can_run())
+        skip();
+    static uint32_t all[256 * 256];
+    test_random random = {1};
+    for (uint32_t i = 0; i < COUNT_OF(all); i++)
+        all[i] = i;
+    for (int kinds = 1; kinds <= FEW_MATERIALS + 2; kinds++) {
+        few_links few = {.all = all};
+        kiln_material sides[2][BRICK_CELLS];
+        uint32_t links[BRICK_CELLS];
+        // More materials appear as the cells go on.
+        for (int i = 0; i < 2 * BRICK_CELLS; i++)
+            sides[i % 2][i / 2] = (kiln_material)(27 * random_int(&random, 0, MIN(i / 80, kinds - 1)));
+        bool fits = few_links_look_up(&few, sides[0], sides[1], BRICK_CELLS, links);
+        assert_int_equal(fits, kinds <= FEW_MATERIALS);
+        for (int i = 0; i < BRICK_CELLS && fits; i++)
+            assert_int_equal(links[i], pair_index(sides[0][i], sides[1][i]));
+    }
 }
 
 TEST(conduction_conserves_heat_exactly_and_never_overshoots) {
@@ -250,6 +272,7 @@ TEST(a_reaction_waits_for_its_temperature_and_gives_its_heat) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(few_links_are_those_of_the_table),
         cmocka_unit_test(conduction_conserves_heat_exactly_and_never_overshoots),
         cmocka_unit_test(a_bar_follows_the_heat_equation_on_each_axis),
         cmocka_unit_test(metal_carries_heat_faster_than_wood_and_all_of_it_fades),

@@ -94,7 +94,7 @@ static void thin_gases(field *self, field_worker *worker, size_t item, void *con
     field_brick *in = self->active[ACTIVITY_HEAT].items[item];
     prefetch(self->active[ACTIVITY_HEAT].items[MIN(item + 1, self->active[ACTIVITY_HEAT].count - 1)],
              offsetof(field_brick, near));
-    prefetch_values(in->channels[CHANNEL_AMOUNT], in->phase[KILN_PHASE_GAS]);
+    prefetch_rows(in->channels[CHANNEL_AMOUNT], mask_rows(in->phase[KILN_PHASE_GAS]));
     uint32_t seed = field_random(self, in->at, SALT_THINNING);
     uint64_t gone[8] = {0};
     int32_t *amounts = NULL;

@@ -158,8 +158,9 @@ PREFETCHING prefetch_bead(const strip *cells, const bead *next) {
     }
     if (cells->carries && next->is_live &&
         (cells->axis == 1 || gases_drift(cells->self->tick, cells->axis))) {
-        prefetch_values(in->channels[CHANNEL_TEMPERATURE], in->phase[KILN_PHASE_GAS]);
-        prefetch_values(in->channels[CHANNEL_AMOUNT], in->phase[KILN_PHASE_GAS]);
+        uint64_t rows = mask_rows(in->phase[KILN_PHASE_GAS]);
+        prefetch_rows(in->channels[CHANNEL_TEMPERATURE], rows);
+        prefetch_rows(in->channels[CHANNEL_AMOUNT], rows);
     }
 }
 

@@ -1,5 +1,6 @@
 /// Heat crosses each face in whole parcels. A parcel cools one cell by the other's capacity and warms the
 /// other by the first's, so the heat lost and the heat gained are the same number.
+#include "sim/heat/few_links.h"
 #include "sim/heat/plan.h"
 #include "sim/stock.h"
 
@@ -29,17 +30,19 @@ enum {
 };
 
 typedef struct conditions {
-    const uint32_t *links;
+    few_links *links;
     int32_t ambient;
     /// Rounds parcels up in just the share of ticks that makes the mean right. Both bricks at a face agree.
     int32_t dither;
     int32_t gas_fading, fading, least_fading, gas_tolerance, tolerance;
 } conditions;
 
-static conditions conditions_of(const field *self) {
+static conditions conditions_of(const field *self, few_links *links) {
     const heat *state = self->heat;
     int32_t cools = state->cooling > 0;
-    return (conditions){.links = state->rules->links,
+    links->all = state->rules->links;
+    links->count = 0;
+    return (conditions){.links = links,
                         .ambient = state->ambient,
                         .dither = (int32_t)((uint32_t)self->tick * 0x9E3779B9U >> (32 - PARCEL_SHIFT)),
                         .gas_fading = GAS_FADING * state->cooling / 256,
@@ -107,9 +110,13 @@ static inline int face_index(int axis, int along, int row, int column) {
 static inline void read_face(const conditions *now, const field_brick *in, int axis, int along,
                              face_cells *face) {
     const int32_t *values = in->channels[CHANNEL_TEMPERATURE];
-    for (int row = 0; row < BRICK_SIDE; row++)
-        for (int column = 0; column < BRICK_SIDE; column++)
-            face->material[row * BRICK_SIDE + column] = in->material[face_index(axis, along, row, column)];
+    for (int i = 0; i < FACE_CELLS && axis == 0; i++) {
+        uint64_t row;
+        memcpy(&row, in->material + BRICK_SIDE * i, sizeof row);
+        face->material[i] = (kiln_material)(row >> 8 * along);
+    }
+    for (int row = 0; row < BRICK_SIDE && axis != 0; row++)
+        memcpy(face->material + row * BRICK_SIDE, in->material + face_index(axis, along, row, 0), BRICK_SIDE);
     if (!values) {
         for (int i = 0; i < FACE_CELLS; i++)
             face->temperature[i] = now->ambient;
@@ -122,14 +129,41 @@ static inline void read_face(const conditions *now, const field_brick *in, int a
         face->temperature[i] = temperature_or(face->temperature[i], now->ambient);
 }
 
+/// What read_face() reads.
+PREFETCHING prefetch_face(const field_brick *in, int axis, int along) {
+    const int32_t *values = in->channels[CHANNEL_TEMPERATURE];
+    if (axis == 0) {
+        prefetch(in->material, sizeof in->material);
+        prefetch_channel(values);
+        return;
+    }
+    for (int row = 0; row < BRICK_SIDE; row += axis) {
+        int first = face_index(axis, along, row, 0);
+        prefetch(in->material + first, 1);
+        prefetch(values ? values + first : NULL, 1);
+    }
+}
+
+/// For the next brick. The one across its low x is mostly this one, and the one across its high x comes next.
+PREFETCHING prefetch_across(const field *self, const field_brick *in, int face) {
+    const field_brick *next = brick_ahead(self, in->heat_place, 1), *beyond = brick_across(next, face);
+    if (face == 0 && brick_across(in, 1) != next)
+        prefetch_face(next, 0, 0);
+    if (beyond != in && summary_of(self, beyond))
+        prefetch_face(beyond, face >> 1, face & 1 ? 0 : BRICK_SIDE - 1);
+}
+
 static inline void look_up_links(const conditions *now, const kiln_material *first,
                                  const kiln_material *second, int count, uint32_t *restrict links) {
+    if (few_links_can_run() && few_links_look_up(now->links, first, second, count, links))
+        return;
+    const uint32_t *all = now->links->all;
     uint16_t pairs[BRICK_CELLS];
     for (int i = 0; i < count; i++)
         pairs[i] = (uint16_t)pair_index(first[i], second[i]);
 #pragma GCC unroll 8
     for (int i = 0; i < count; i++)
-        links[i] = now->links[pairs[i]];
+        links[i] = all[pairs[i]];
 }
 
 /// Gives what the cells of `own` gain from those of `other`, and whether any of those is warm.
@@ -240,18 +274,20 @@ static inline bool fade(const conditions *now, const slab *cells, bool is_gas, c
 }
 
 WIDEST_VECTORS static bool conduct(const field *self, const field_brick *in, bool needed, brick_plan *plan) {
-    const conditions now = conditions_of(self);
+    few_links links;
+    const conditions now = conditions_of(self, &links);
     _Alignas(CACHE_LINE) int32_t gains[BRICK_CELLS] = {0};
     slab cells;
     cells.is_gas = summary_of(self, in)->is_gas;
-    if (in->channels[CHANNEL_TEMPERATURE])
-        prefetch_channel(plan->temperature);
     bool is_warm = false;
 #pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++)
+    for (int face = 0; face < FACES; face++) {
+        prefetch_across(self, in, face);
         is_warm |= conduct_across(self, &now, in, face, cells.is_gas, gains);
+    }
     if (!is_warm && !needed && !in->channels[CHANNEL_TEMPERATURE])
         return false;
+    prefetch_channel(plan->temperature);
     read_slab(&now, in, &cells);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
@@ -268,7 +304,11 @@ bool plan_conduction(field *self, const field_brick *in, bool needed, brick_plan
         const brick_summary *beyond = summary_of(self, brick_across(in, face));
         has_warmth = beyond && beyond->is_warm;
     }
-    if (has_warmth && !plan->temperature)
-        plan->temperature = stock_take(self, BLOCK_VALUES, in->at);
-    return has_warmth && plan->temperature && conduct(self, in, needed, plan);
+    if (!has_warmth)
+        return false;
+    int32_t **spare = &self->heat->spares.items[in->heat_place];
+    if (!*spare)
+        *spare = stock_take(self, BLOCK_VALUES, in->at);
+    plan->temperature = *spare;
+    return plan->temperature && conduct(self, in, needed, plan);
 }

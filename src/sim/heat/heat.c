@@ -13,10 +13,17 @@ enum {
     COMMIT_NANOSECONDS = 1300,
 };
 
-static void free_plans(field *self) {
+static void return_spares(field *self, size_t kept) {
     heat *state = self->heat;
-    for (size_t i = 0; i < state->capacity; i++)
-        stock_return(self, BLOCK_VALUES, (kiln_ivec3){.z = (int32_t)i}, state->plans[i].temperature);
+    for (; state->spares.count > kept; state->spares.count--)
+        stock_return(self, BLOCK_VALUES, (kiln_ivec3){.z = (int32_t)state->spares.count},
+                     state->spares.items[state->spares.count - 1]);
+}
+
+/// It keeps the spares of the first `kept` places.
+static void free_plans(field *self, size_t kept) {
+    heat *state = self->heat;
+    return_spares(self, kept);
     free(state->summaries);
     free(state->plans);
     state->summaries = NULL;
@@ -27,7 +34,8 @@ static void free_plans(field *self) {
 void heat_destroy(field *self) {
     if (!self->heat)
         return;
-    free_plans(self);
+    free_plans(self, 0);
+    free(self->heat->spares.items);
     free(self->heat->rules);
     free(self->heat);
 }
@@ -58,14 +66,15 @@ static kiln_status fit_plans(field *self, size_t count) {
     heat *state = self->heat;
     if (count + 2 <= state->capacity && count >= state->capacity / 4)
         return KILN_OK;
-    free_plans(self);
     size_t capacity = count + count / 2 + 2;
+    free_plans(self, capacity);
     state->summaries = field_allocate(self, capacity * sizeof *state->summaries);
     state->plans = field_allocate(self, capacity * sizeof *state->plans);
     if (!state->summaries || !state->plans)
         return FAIL_MEMORY();
-    for (size_t i = 0; i < capacity; i++)
-        state->plans[i].temperature = NULL;
+    TRY(ARRAY_RESERVE(state->spares, capacity));
+    while (state->spares.count < capacity)
+        state->spares.items[state->spares.count++] = NULL;
     state->capacity = capacity;
     return KILN_OK;
 }
@@ -112,12 +121,6 @@ static bool is_all_gas(const field_brick *in) {
     return !others;
 }
 
-/// The brick that is so many places further on, or the last. A large fire does not fit in the caches, so each
-/// pass asks for what it will read of the next bricks.
-static const field_brick *brick_ahead(const field *self, size_t place, size_t by) {
-    return self->active[ACTIVITY_HEAT].items[MIN(place + by, self->active[ACTIVITY_HEAT].count - 1)];
-}
-
 /// A save cannot tell a channel of defaults from none, so nor may a tick.
 static void drop_if_unused(field *self, field_brick *in, channel which) {
     if (in->channels[which] && is_all_default(in->channels[which]))
@@ -125,11 +128,14 @@ static void drop_if_unused(field *self, field_brick *in, channel which) {
 }
 
 static void survey_brick(field *self, field_worker *worker, size_t place, void *context) {
-    (void)worker, (void)context;
+    (void)context;
     heat *state = self->heat;
     field_brick *in = self->active[ACTIVITY_HEAT].items[place];
-    prefetch(brick_ahead(self, place, 2), offsetof(field_brick, near));
-    __builtin_prefetch(brick_ahead(self, place, 1)->channels[CHANNEL_TEMPERATURE]);
+    prefetch(brick_ahead(self, place, 4), offsetof(field_brick, region));
+    if (place + 1 < worker->until) {
+        const field_brick *next = brick_ahead(self, place, 1);
+        prefetch_rows(next->channels[CHANNEL_TEMPERATURE], 1 | mask_rows(next->phase[KILN_PHASE_GAS]));
+    }
     brick_summary summary = {.is_gas = is_all_gas(in)};
     if (in->heat_place != place)
         in->heat_place = (uint32_t)place;
@@ -192,16 +198,16 @@ static void plan_cells(const field *self, const field_brick *in, brick_plan *pla
     }
 }
 
-/// Of the bricks that a plan reads, the one across its last face comes latest in the order, and has not been
-/// touched lately.
+/// Conduction asks for the cells, once these have come.
 PREFETCHING prefetch_for_plans(const field *self, size_t place) {
-    prefetch(brick_ahead(self, place, 3)->near, sizeof(field_brick *[NEAR_COUNT]));
-    for (int face = 0; face < FACES; face++)
-        __builtin_prefetch(brick_across(brick_ahead(self, place, 2), face)->channels);
-    const field_brick *beyond = brick_across(brick_ahead(self, place, 1), FACES - 1);
-    prefetch(beyond, offsetof(field_brick, natural));
-    prefetch_channel(beyond->channels[CHANNEL_TEMPERATURE]);
-    prefetch(&self->heat->plans[place + 2], offsetof(brick_plan, puffs));
+    prefetch(brick_ahead(self, place, 4)->channels, sizeof(field_brick) - offsetof(field_brick, channels));
+    for (int face = 0; face < FACES; face++) {
+        const field_brick *beyond = brick_across(brick_ahead(self, place, 2), face);
+        __builtin_prefetch(beyond->channels);
+        __builtin_prefetch(beyond->phase[KILN_PHASE_LIQUID]);
+    }
+    prefetch(brick_ahead(self, place, 1)->phase, sizeof(uint64_t[PHASE_COUNT][8]));
+    prefetch(&self->heat->plans[place + 2], offsetof(brick_plan, puffs) + CACHE_LINE);
 }
 
 static void plan_brick(field *self, field_worker *worker, size_t place, void *context) {
@@ -209,8 +215,7 @@ static void plan_brick(field *self, field_worker *worker, size_t place, void *co
     const field_brick *in = self->active[ACTIVITY_HEAT].items[place];
     brick_summary *summary = &self->heat->summaries[place];
     brick_plan *plan = &self->heat->plans[place];
-    if (summary->is_warm)
-        prefetch_for_plans(self, place);
+    prefetch_for_plans(self, place);
     bool may_react = summary->reacts || is_near_reactions(self, in);
     if (!plan_conduction(self, in, may_react || summary->is_restless, plan))
         return;
@@ -258,7 +263,7 @@ static void carry_out(field *self, field_worker *worker, field_brick *in, const 
     }
     int32_t *values = field_write_channel(self, in, CHANNEL_TEMPERATURE);
     in->channels[CHANNEL_TEMPERATURE] = plan->temperature;
-    plan->temperature = values;
+    self->heat->spares.items[in->heat_place] = values;
     if (!mask_is_empty(plan->burning))
         burn_fuel(self, in, plan);
     FOR_EACH_BIT (index, plan->changing) {
@@ -269,15 +274,25 @@ static void carry_out(field *self, field_worker *worker, field_brick *in, const 
     release_puffs(self, worker, in, plan, FACE_NONE, changed);
 }
 
+PREFETCHING prefetch_for_commits(const field *self, const field_worker *worker, size_t place) {
+    const heat *state = self->heat;
+    const uint64_t *burning = state->plans[place + 1].burning;
+    if (place + 1 < worker->until && state->summaries[place + 1].has_plan && !mask_is_empty(burning)) {
+        const field_brick *next = brick_ahead(self, place, 1);
+        prefetch_rows(next->channels[CHANNEL_FUEL], mask_rows(burning));
+        prefetch(next->material, sizeof next->material);
+    }
+    prefetch_header(brick_ahead(self, place, 2));
+    prefetch(&state->plans[place + 2], offsetof(brick_plan, puffs) + CACHE_LINE);
+}
+
 static void commit_brick(field *self, field_worker *worker, size_t place, void *context) {
     (void)context;
     heat *state = self->heat;
     field_brick *in = self->active[ACTIVITY_HEAT].items[place];
+    prefetch_for_commits(self, worker, place);
     if (!state->summaries[place].has_plan)
         return;
-    prefetch(brick_ahead(self, place, 2)->channels,
-             offsetof(field_brick, before) - offsetof(field_brick, channels));
-    prefetch(&state->plans[place + 2], offsetof(brick_plan, puffs));
     uint64_t changed[8] = {0};
     carry_out(self, worker, in, &state->summaries[place], &state->plans[place], changed);
     for (unsigned faces = state->summaries[place].puffs_from; faces; faces &= faces - 1) {
@@ -300,8 +315,8 @@ kiln_status heat_tick(field *self) {
     heat *state = self->heat;
     size_t count = self->active[ACTIVITY_HEAT].count;
     if (count == 0) {
-        if (state->plans)
-            free_plans(self);
+        if (state->plans || state->spares.count > 0)
+            free_plans(self, 0);
         return KILN_OK;
     }
     TRY(heat_learn_laws(self));

@@ -39,7 +39,6 @@ typedef struct puff {
 } puff;
 
 typedef struct brick_plan {
-    /// Allocated as a channel is, for it changes places with the brick's. NULL until the plan is first made.
     _Alignas(CACHE_LINE) int32_t *temperature;
     uint64_t changing[8], burning[8];
     bool is_calm; ///< It and the cells around it are so near the ambient temperature that it can take that.
@@ -59,12 +58,20 @@ typedef struct heat {
     /// Both go by the place of a brick in the list of those that run.
     brick_summary *summaries;
     brick_plan *plans;
+    /// So do the plans' temperatures, which change places with the bricks'. Each is NULL until it is needed.
+    ARRAY(int32_t *) spares;
     size_t capacity;
     atomic_bool has_work;
 } heat;
 
 static inline field_brick *brick_across(const field_brick *in, int face) {
     return in->near[near_face(face >> 1, (face & 1) * 2 - 1)];
+}
+
+/// The brick that is so many places further on, or the last. A large fire does not fit in the caches, so each
+/// pass asks for what it will read of the next bricks.
+static inline const field_brick *brick_ahead(const field *self, size_t place, size_t by) {
+    return self->active[ACTIVITY_HEAT].items[MIN(place + by, self->active[ACTIVITY_HEAT].count - 1)];
 }
 
 /// NULL unless the brick runs in this tick.
