@@ -15,6 +15,9 @@ layout(constant_id = 4) const bool IN_SCENE = false;
 #include "automaton/shading.glsl"
 #include "presence/veil.glsl"
 
+// Fog, shells and bounce take registers, and a shorter stride leaves room for more threads.
+const int STRIDE = MODULATED || BOUNCE ? 6 : MARCH_STRIDE;
+
 float lead, metres_a_cell; // In cells, from the eye to where the ray's time starts.
 float first_met;           // About when the ray first crossed a cell that is not dead.
 
@@ -30,7 +33,7 @@ bool stride(out uint seen) {
     vec2 crossed[MARCH_STRIDE];
     times[0] = time;
     seen = 0;
-    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) {
+    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) if (i < STRIDE) {
         seen |= codes[i] = code_at(address);
         squares[i] = squared_radius();
         cross_one();
@@ -39,13 +42,13 @@ bool stride(out uint seen) {
     if (seen == 0)
         return true;
     float deepest = optical_depth;
-    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) {
+    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) if (i < STRIDE) {
         crossed[i] = looks[codes[i]];
         deepest = deepened(deepest, crossed[i], times[i], times[i + 1]);
     }
     if (time >= ray.end || deepest > OPAQUE || SOLID && seen >= LIVE)
         return false;
-    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++)
+    [[unroll]] for (int i = 0; i < MARCH_STRIDE; i++) if (i < STRIDE)
         absorb(crossed[i], sqrt(squares[i]), times[i], times[i + 1]);
     return true;
 }
