@@ -15,6 +15,7 @@ enum {
     SPAN_RELIEF = 3,
     /// In ranks. Nodes that follow one another in rank lie far apart in memory.
     LOOKAHEAD = 4,
+    START_NANOSECONDS = 100,
 };
 
 /// Sums that wrap, like those of a section, and are about the frame's origin.
@@ -143,41 +144,21 @@ static int32_t find_owner(int32_t *owners, int32_t index) {
     return index;
 }
 
-/// Returns the free body that it completes.
-static const free_body *add_node(loads *self, const frame *graph, const ranking *ranked, int32_t index) {
-    const node *here = &graph->nodes.items[index];
-    const int32_t *spans = ranked->spans.items;
-    int32_t *owners = self->owners.items;
-    free_body body = {.mass = (uint64_t)here->mass,
-                      .firm_mass = (uint64_t)here->own->firm_mass,
-                      .soft_mass = (uint64_t)(here->own->mass - here->own->firm_mass),
-                      .moment = {(uint64_t)here->moment[0], (uint64_t)here->moment[1]},
-                      .span_moment = (uint64_t)here->mass * (uint64_t)spans[index]};
-    for (int j = 0; j < here->joint_count; j++) {
-        int32_t to = here->targets[j];
-        bool ground = to == NODE_GROUND;
-        count_joint(&body, &here->joints[j], !ground && owners[to] != UNRANKED,
-                    spans[index] + (ground ? 0 : spans[to]),
-                    (const node *[]){here, ground ? here : &graph->nodes.items[to]});
-    }
-    body.cut = section_moved(body.cut, here->corner);
-    body.footing = section_moved(body.footing, here->corner);
+/// Takes in the free bodies of the later nodes that it is joined to.
+static void complete_body(loads *self, size_t place) {
+    int32_t index = self->order->items[place], *owners = self->owners.items;
+    const node *here = &self->graph->nodes.items[index];
     owners[index] = index;
+    self->places.items[index] = (int32_t)place;
     self->cuts.items[index] = (cut_load){.parent = UNRANKED};
-    // Growing a body where it lies keeps the work in a few lines of the cache.
-    int32_t place = UNRANKED;
     for (int j = 0; j < here->joint_count; j++) {
         int32_t to = here->targets[j];
         int32_t owner = to == NODE_GROUND || owners[to] == UNRANKED ? index : find_owner(owners, to);
         if (owner == index)
             continue;
-        place = self->places.items[owner];
-        merge(&body, &self->bodies.items[place]);
+        merge(&self->bodies.items[place], &self->bodies.items[self->places.items[owner]]);
         owners[owner] = self->cuts.items[owner].parent = index;
     }
-    self->places.items[index] = place = place == UNRANKED ? (int32_t)self->bodies.count++ : place;
-    self->bodies.items[place] = body;
-    return &self->bodies.items[place];
 }
 
 /// Lists by rank the nodes of the wanted free bodies. In a forest those are mostly twigs.
@@ -204,38 +185,74 @@ static kiln_status list_beyond(loads *self, const frame *graph, const ranking *r
     return KILN_OK;
 }
 
-PREFETCHING prefetch_nodes(const frame *graph, const node_list *order, size_t rank) {
-    if (rank < 2 * (size_t)LOOKAHEAD)
-        return;
-    const node *soon = &graph->nodes.items[order->items[rank - LOOKAHEAD]];
-    prefetch(&graph->nodes.items[order->items[rank - 2 * (size_t)LOOKAHEAD]], sizeof(node) + CACHE_LINE - 1);
-    prefetch(soon->joints, (size_t)soon->joint_count * sizeof(joint) + CACHE_LINE - 1);
-    __builtin_prefetch(soon->targets);
-    __builtin_prefetch(&soon->own->mass);
-    __builtin_prefetch(&soon->own->firm_mass);
-}
-
-kiln_status loads_find(loads *self, const frame *graph, const ranking *ranked, double harmless,
-                       const int32_t *wanted) {
+kiln_status loads_open(loads *self, const frame *graph, const ranking *ranked, const int32_t *wanted) {
     TRY(ARRAY_RESERVE(self->cuts, graph->nodes.count));
     TRY(ARRAY_RESERVE(self->bodies, graph->nodes.count));
     TRY(ARRAY_RESERVE(self->places, graph->nodes.count));
     TRY(node_list_fill(&self->owners, graph->nodes.count, UNRANKED));
     if (wanted)
         TRY(list_beyond(self, graph, ranked, wanted));
-    const node_list *order = wanted ? &self->beyond_order : &ranked->order;
+    self->graph = graph;
+    self->ranked = ranked;
+    self->wanted = wanted;
+    self->order = wanted ? &self->beyond_order : &ranked->order;
     self->worst = 0;
-    self->bodies.count = 0;
-    for (size_t rank = order->count; rank-- > 0;) {
-        int32_t index = order->items[rank];
-        prefetch_nodes(graph, order, rank);
-        const free_body *body = add_node(self, graph, ranked, index);
-        if (wanted && !wanted[index])
+    return KILN_OK;
+}
+
+/// The node so many places further on, or the last.
+static const node *node_ahead(const loads *self, size_t place, size_t by) {
+    return &self->graph->nodes.items[self->order->items[MIN(place + by, self->order->count - 1)]];
+}
+
+/// Each body starts as its node alone, with the joints that it adds to the cut or takes from it.
+static void start_body(field *cells, field_worker *worker, size_t place, void *context) {
+    (void)cells, (void)worker;
+    const loads *self = context;
+    const node *here = node_ahead(self, place, 0), *soon = node_ahead(self, place, LOOKAHEAD);
+    prefetch(node_ahead(self, place, 2 * (size_t)LOOKAHEAD), sizeof(node) + CACHE_LINE - 1);
+    prefetch(soon->joints, (size_t)soon->joint_count * sizeof(joint) + CACHE_LINE - 1);
+    prefetch(soon->targets, 1);
+    prefetch(&soon->own->mass, offsetof(part, necks) - offsetof(part, mass));
+    const int32_t index = self->order->items[place], *spans = self->ranked->spans.items,
+                  *ranks = self->ranked->ranks.items;
+    free_body body = {.mass = (uint64_t)here->mass,
+                      .firm_mass = (uint64_t)here->own->firm_mass,
+                      .soft_mass = (uint64_t)(here->own->mass - here->own->firm_mass),
+                      .moment = {(uint64_t)here->moment[0], (uint64_t)here->moment[1]},
+                      .span_moment = (uint64_t)here->mass * (uint64_t)spans[index]};
+    for (int j = 0; j < here->joint_count; j++) {
+        int32_t to = here->targets[j];
+        bool ground = to == NODE_GROUND;
+        count_joint(&body, &here->joints[j], !ground && ranks[to] > ranks[index],
+                    spans[index] + (ground ? 0 : spans[to]),
+                    (const node *[]){here, ground ? here : &self->graph->nodes.items[to]});
+    }
+    body.cut = section_moved(body.cut, here->corner);
+    body.footing = section_moved(body.footing, here->corner);
+    self->bodies.items[place] = body;
+}
+
+void loads_start(loads *self, field *cells) {
+    field_for_each(cells, self->order->count, START_NANOSECONDS, start_body, self);
+}
+
+void loads_close(loads *self, double harmless) {
+    const node *nodes = self->graph->nodes.items;
+    const int32_t *order = self->order->items;
+    for (size_t place = self->order->count; place-- > 0;) {
+        if (place >= 2 * (size_t)LOOKAHEAD) {
+            prefetch(&nodes[order[place - 2 * (size_t)LOOKAHEAD]].targets,
+                     offsetof(node, mass) - offsetof(node, targets));
+            prefetch(&self->bodies.items[place - 2 * (size_t)LOOKAHEAD], sizeof(free_body));
+            prefetch(nodes[order[place - LOOKAHEAD]].targets, 1);
+        }
+        complete_body(self, place);
+        if (self->wanted && !self->wanted[order[place]])
             continue;
-        cut_load *cut = &self->cuts.items[index];
-        *cut = check_cut(body, graph->nodes.items[index].corner, harmless);
+        cut_load *cut = &self->cuts.items[order[place]];
+        *cut = check_cut(&self->bodies.items[place], nodes[order[place]].corner, harmless);
         cut->parent = UNRANKED;
         self->worst = MAX(self->worst, cut->total);
     }
-    return KILN_OK;
 }

@@ -27,16 +27,22 @@ typedef struct cut_load {
 typedef struct loads {
     ARRAY(cut_load) cuts; ///< By node, for those that are ranked.
     float worst;
-    ARRAY(struct free_body) bodies;
-    node_list owners,
-        places; ///< By node: a later node of its free body, and where the last one keeps that body.
+    const frame *graph;
+    const ranking *ranked;
+    const int32_t *wanted;
+    const node_list *order;         ///< The nodes that get free bodies, by rank.
+    ARRAY(struct free_body) bodies; ///< In that order.
+    node_list owners, places;       ///< By node: a later node of its free body, and its own place in `order`.
     node_list beyond, beyond_order; ///< The nodes that wanted loads depend on: marked, and listed by rank.
 } loads;
 
 void loads_free(loads *self);
-/// Loads up to `harmless` may be overstated as far as that. With `wanted`, only the nodes that it marks get
-/// loads.
-kiln_status loads_find(loads *self, const frame *graph, const ranking *ranked, double harmless,
-                       const int32_t *wanted);
+
+/// Loads are found by these three in turn. The first and the last are safe on workers, and the second uses
+/// them all. With `wanted`, only the nodes that it marks get loads. Those up to `harmless` may be overstated
+/// as far as that.
+kiln_status loads_open(loads *self, const frame *graph, const ranking *ranked, const int32_t *wanted);
+void loads_start(loads *self, field *cells);
+void loads_close(loads *self, double harmless);
 
 #endif

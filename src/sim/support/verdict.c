@@ -12,7 +12,7 @@
 enum {
     CHIP_CELLS = 2,
     MAX_CRUSHED = 128,
-    TRIAL_NANOSECONDS = 100, ///< For each node.
+    TRIAL_NANOSECONDS = 50, ///< For each node.
     LABEL_OPEN = -1,
 };
 
@@ -44,30 +44,44 @@ static bool has_wounded_tree(const frame *graph) {
     return wounded && leafy;
 }
 
-static kiln_status weigh(trial *each, const frame *graph, size_t kind, double harmless) {
+/// Sets `may_break` if there are loads to find.
+static kiln_status rank(trial *each, const frame *graph, size_t kind) {
     ranking *ranked = &each->ranked[VIEW_NOW];
     if (kind != TRIAL_WOUNDS) {
         TRY((kind == TRIAL_DISTANCE ? rank_by_distance : rank_by_strength)(ranked, graph));
-        TRY(loads_find(&each->carried[VIEW_NOW], graph, ranked, harmless, NULL));
-        each->may_break = each->carried[VIEW_NOW].worst > 1;
+        each->may_break = true;
     } else if (has_wounded_tree(graph)) {
         TRY(rank_by_wounds(ranked, graph));
         each->may_break = ranked->first_severed < ranked->order.count;
-        if (each->may_break)
-            TRY(loads_find(&each->carried[VIEW_NOW], graph, ranked, harmless, NULL));
     }
-    return KILN_OK;
+    return each->may_break ? loads_open(&each->carried[VIEW_NOW], graph, ranked, NULL) : KILN_OK;
 }
 
-static void weigh_trial(field *cells, field_worker *worker, size_t index, void *context) {
+static void rank_trial(field *cells, field_worker *worker, size_t index, void *context) {
     (void)worker;
     verdict *self = context;
     trial *each = &self->trials[index];
     each->worst = 0;
     each->worsened = each->may_break = false;
     if ((index != TRIAL_WOUNDS || self->may_be_felled) &&
-        weigh(each, &self->frames[VIEW_NOW], index, self->harmless) != KILN_OK)
+        rank(each, &self->frames[VIEW_NOW], index) != KILN_OK)
         cells->out_of_memory = true;
+}
+
+static void weigh_trial(field *cells, field_worker *worker, size_t index, void *context) {
+    (void)cells, (void)worker;
+    verdict *self = context;
+    trial *each = &self->trials[index];
+    if (!each->may_break)
+        return;
+    loads_close(&each->carried[VIEW_NOW], self->harmless);
+    each->may_break = index == TRIAL_WOUNDS || each->carried[VIEW_NOW].worst > 1;
+}
+
+static void start_loads(verdict *self, field *cells, view when) {
+    for (trial *each = self->trials; each < self->trials + TRIAL_COUNT; each++)
+        if (each->may_break)
+            loads_start(&each->carried[when], cells);
 }
 
 static kiln_status run_jobs(verdict *self, field *cells, size_t count, field_item_fn *item) {
@@ -79,6 +93,8 @@ static kiln_status run_jobs(verdict *self, field *cells, size_t count, field_ite
 kiln_status verdict_weigh(verdict *self, lots *land, const gathering *found, double harmless) {
     self->harmless = harmless;
     TRY(frame_build(&self->frames[VIEW_NOW], land, found, VIEW_NOW));
+    TRY(run_jobs(self, land->cells, TRIAL_COUNT, rank_trial));
+    start_loads(self, land->cells, VIEW_NOW);
     return run_jobs(self, land->cells, TRIAL_COUNT, weigh_trial);
 }
 
@@ -128,12 +144,17 @@ static kiln_status find_wanted(const verdict *self, trial *each) {
     return KILN_OK;
 }
 
-static kiln_status compare_cuts(const verdict *self, trial *each) {
+static kiln_status rank_before(const verdict *self, trial *each) {
     const frame *now = &self->frames[VIEW_NOW], *before = &self->frames[VIEW_BEFORE];
-    const node_list *order = &each->ranked[VIEW_NOW].order;
     TRY(rank_alike(&each->ranked[VIEW_BEFORE], before, now, &each->ranked[VIEW_NOW]));
     TRY(find_wanted(self, each));
-    TRY(loads_find(&each->carried[VIEW_BEFORE], before, &each->ranked[VIEW_BEFORE], 0, each->wanted.items));
+    return loads_open(&each->carried[VIEW_BEFORE], before, &each->ranked[VIEW_BEFORE], each->wanted.items);
+}
+
+static kiln_status compare_cuts(const verdict *self, trial *each) {
+    const frame *now = &self->frames[VIEW_NOW];
+    const node_list *order = &each->ranked[VIEW_NOW].order;
+    loads_close(&each->carried[VIEW_BEFORE], 0);
     TRY(ARRAY_RESERVE(each->excess, now->nodes.count));
     for (size_t rank = 0; rank < order->count; rank++) {
         int32_t index = order->items[rank];
@@ -274,22 +295,31 @@ kiln_status verdict_open(verdict *self, lots *land, const gathering *found, caus
 }
 
 /// One job for each trial, and one for what is cut off.
-static void compare_views(field *cells, field_worker *worker, size_t index, void *context) {
+static void look_back(field *cells, field_worker *worker, size_t index, void *context) {
     (void)worker;
     verdict *self = context;
     kiln_status status = KILN_OK;
     if (index == TRIAL_COUNT)
         status = self->is_cut_off ? drop_the_cut_off(self) : KILN_OK;
     else if (self->trials[index].may_break)
-        status = compare_cuts(self, &self->trials[index]);
+        status = rank_before(self, &self->trials[index]);
     if (status != KILN_OK)
+        cells->out_of_memory = true;
+}
+
+static void compare_views(field *cells, field_worker *worker, size_t index, void *context) {
+    (void)worker;
+    verdict *self = context;
+    if (self->trials[index].may_break && compare_cuts(self, &self->trials[index]) != KILN_OK)
         cells->out_of_memory = true;
 }
 
 kiln_status verdict_reach(verdict *self, field *cells) {
     if (!self->is_overloaded)
         return self->is_cut_off ? drop_the_cut_off(self) : KILN_OK;
-    TRY(run_jobs(self, cells, TRIAL_COUNT + 1, compare_views));
+    TRY(run_jobs(self, cells, TRIAL_COUNT + 1, look_back));
+    start_loads(self, cells, VIEW_BEFORE);
+    TRY(run_jobs(self, cells, TRIAL_COUNT, compare_views));
     trial *worse = self->trials;
     for (trial *each = self->trials; each < self->trials + TRIAL_COUNT; each++) {
         self->worsened |= each->worsened;

@@ -47,7 +47,7 @@ typedef struct verdict {
 
 void verdict_free(verdict *self);
 
-/// Finds the loads as they are now, and no more. `harmless` is as in loads_find().
+/// Finds the loads as they are now, and no more. `harmless` is as in loads_close().
 kiln_status verdict_weigh(verdict *self, lots *land, const gathering *found, double harmless);
 
 /// The greatest share of its strength that a weighed node's cuts use; 0 if it is not joined to the ground.
