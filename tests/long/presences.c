@@ -144,6 +144,7 @@ TEST(a_window_gets_its_glow_without_waiting_and_loses_it_at_once) {
     scene *shown = open_floor((kiln_sky){.hour = 0});
     kiln_entity host = add_fog(shown, cube_at((kiln_vec3){0, 3, 0}, 1), fog_look(1, 1));
     assert_int_equal(scene_update(shown, false)->lamps.count, 0);
+    assert_ok(stage_submit(shown->engine, draw_live(shown->engine, 8, 8)));
     assert_ok(gpu_finish(shown->engine->stage->device));
     assert_true(scene_update(shown, false)->lamps.count > 0);
     remove_entity(shown, host);
