@@ -1,6 +1,7 @@
 #include "base/maths.h"
 #include "gpu/vulkan.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
@@ -116,6 +117,13 @@ kiln_status instance_create(gpu *device) {
         "start validation");
 }
 
+/// A driver is unloaded with its last instance, and NVIDIA's fails to load again after some thirty times. So
+/// one instance lasts as long as the process. Validation reports leaks at an instance's end, and keeps none.
+static bool keeps_driver_loaded(const gpu *device) {
+    static _Atomic(VkInstance) kept;
+    return !device->messenger && atomic_compare_exchange_strong(&kept, &(VkInstance){NULL}, device->instance);
+}
+
 void instance_destroy(gpu *device) {
     if (device->messenger) {
         PFN_vkDestroyDebugUtilsMessengerEXT destroy =
@@ -123,6 +131,6 @@ void instance_destroy(gpu *device) {
                                                                        "vkDestroyDebugUtilsMessengerEXT");
         destroy(device->instance, device->messenger, NULL);
     }
-    if (device->instance)
+    if (device->instance && !keeps_driver_loaded(device))
         vkDestroyInstance(device->instance, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "kiln/kiln.h"
 
+#include <link.h>
 #include <pthread.h>
 
 enum {
@@ -76,8 +77,33 @@ TEST(two_engines_draw_at_once_and_share_nothing) {
     assert_int_equal(red.errors + blue.errors, 0);
 }
 
+static int count_library(struct dl_phdr_info *library, size_t size, void *count) {
+    (void)library, (void)size;
+    ++*(int *)count;
+    return 0;
+}
+
+static int loaded_libraries(void) {
+    int count = 0;
+    dl_iterate_phdr(count_library, &count);
+    return count;
+}
+
+TEST(engines_in_turn_do_not_load_the_driver_again) {
+    for (int turn = 0; turn < 40; turn++) {
+        kiln_engine *engine;
+        int before = loaded_libraries();
+        assert_ok(kiln_engine_create(&(kiln_engine_desc){.threads = 1, .level_size = 256}, &engine));
+        assert_ok(kiln_engine_device(engine, &(kiln_device_info){0}));
+        if (turn > 0)
+            assert_int_equal(loaded_libraries(), before);
+        kiln_engine_destroy(engine);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(engines_in_turn_do_not_load_the_driver_again),
         cmocka_unit_test(two_engines_draw_at_once_and_share_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
