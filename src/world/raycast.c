@@ -30,22 +30,22 @@ static inline double plane_distance(const ray *walk, int axis, int32_t plane) {
     return (plane - walk->origin[axis]) * walk->slowness[axis];
 }
 
-static ray start_ray(kiln_vec3 origin, kiln_vec3 direction, double max_distance) {
+/// Written in place: a copy would load in pairs what was stored singly, and stall.
+static void start_ray(ray *walk, kiln_vec3 origin, kiln_vec3 direction, double max_distance) {
     const double from[3] = {origin.x, origin.y, origin.z}, along[3] = {direction.x, direction.y, direction.z};
-    ray walk = {.axis = -1, .limit = max_distance * KILN_CELLS_PER_METRE};
+    *walk = (ray){.axis = -1, .limit = max_distance * KILN_CELLS_PER_METRE};
     for (int a = 0; a < 3; a++) {
         double at = from[a] * KILN_CELLS_PER_METRE;
         bool moves = fabs(along[a]) > 1e-290;
-        walk.flip[a] = moves && along[a] < 0 ? -1 : 0;
-        walk.index_flip |= (walk.flip[a] & 7) << 3 * a;
-        walk.cell[a] = (int32_t)floor(at) ^ walk.flip[a];
-        walk.origin[a] = !moves ? walk.cell[a] + 0.5 : walk.flip[a] ? -at : at;
-        walk.speed[a] = moves ? fabs(along[a]) : 0;
-        walk.slowness[a] = moves ? 1 / walk.speed[a] : INFINITY;
-        double out = plane_distance(&walk, a, KILN_CELL_LIMIT + 1);
-        walk.limit = MIN(walk.limit, out);
+        walk->flip[a] = moves && along[a] < 0 ? -1 : 0;
+        walk->index_flip |= (walk->flip[a] & 7) << 3 * a;
+        walk->cell[a] = (int32_t)floor(at) ^ walk->flip[a];
+        walk->origin[a] = !moves ? walk->cell[a] + 0.5 : walk->flip[a] ? -at : at;
+        walk->speed[a] = moves ? fabs(along[a]) : 0;
+        walk->slowness[a] = moves ? 1 / walk->speed[a] : INFINITY;
+        double out = plane_distance(walk, a, KILN_CELL_LIMIT + 1);
+        walk->limit = MIN(walk->limit, out);
     }
-    return walk;
 }
 
 static inline kiln_ivec3 ray_cell(const ray *walk) {
@@ -72,12 +72,13 @@ static int32_t cell_beside(const ray *walk, int axis, int32_t plane) {
 static inline void leave_box(ray *walk, const int32_t planes[3]) {
     cross_nearest(walk, planes);
     for (int a = 0; a < 3; a++) {
-        double at = walk->origin[a] + walk->speed[a] * walk->distance, nearest = rint(at);
-        bool leaves = a == walk->axis;
-        if (__builtin_expect(!leaves & (fabs(at - nearest) < 1e-5), 0))
-            walk->cell[a] = cell_beside(walk, a, (int32_t)nearest);
+        double at = walk->origin[a] + walk->speed[a] * walk->distance, below = floor(at);
+        if (a == walk->axis)
+            walk->cell[a] = planes[a];
+        else if (__builtin_expect(fabs(at - below - 0.5) > 0.5 - 1e-5, 0))
+            walk->cell[a] = cell_beside(walk, a, (int32_t)rint(at));
         else
-            walk->cell[a] = (int32_t)floor(at + 0.5 * leaves);
+            walk->cell[a] = (int32_t)below;
     }
 }
 
@@ -275,10 +276,11 @@ static kiln_hit describe_hit(const ray *walk, const site *here, kiln_vec3 origin
     double distance = fabs(walk->distance) / KILN_CELLS_PER_METRE;
     kiln_vec3 point = vec3_add(origin, vec3_scale(direction, distance));
     double position[3] = {point.x, point.y, point.z};
-    int32_t normal[3] = {0};
-    if (walk->axis >= 0) {
-        normal[walk->axis] = walk->flip[walk->axis] ? 1 : -1;
-        position[walk->axis] = (double)(-normal[walk->axis] * walk->cell[walk->axis]) / KILN_CELLS_PER_METRE;
+    int32_t normal[3];
+    for (int a = 0; a < 3; a++) {
+        normal[a] = a != walk->axis ? 0 : walk->flip[a] ? 1 : -1;
+        position[a] =
+            a != walk->axis ? position[a] : (double)(-normal[a] * walk->cell[a]) / KILN_CELLS_PER_METRE;
     }
     return (kiln_hit){.found = true,
                       .cell = ray_cell(walk),
@@ -298,7 +300,8 @@ static double terrain_reach(const world *cells, kiln_vec3 direction) {
 
 kiln_status world_raycast(world *cells, kiln_vec3 origin, kiln_vec3 direction, double max_distance,
                           kiln_hit *hit) {
-    ray walk = start_ray(origin, direction, max_distance);
+    ray walk;
+    start_ray(&walk, origin, direction, max_distance);
     double left_sky = 0, reach = terrain_reach(cells, direction);
     int patience = SKY_PATIENCE;
     bool is_long = walk.limit > SHORT_RAY;
