@@ -126,8 +126,10 @@ kiln_status bench_open_gpu(bench *session, int level_size, kiln_engine **engine)
         desc.log = NULL;
     TRY(kiln_engine_create(&desc, engine));
     kiln_status status = kiln_engine_device(*engine, &session->device);
-    if (status != KILN_OK)
+    if (status != KILN_OK) {
         kiln_engine_destroy(*engine);
+        *engine = NULL;
+    }
     return status;
 }
 

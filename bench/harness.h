@@ -42,7 +42,8 @@ typedef struct bench_result {
 bool bench_wants(const bench *session, const char *name);
 void bench_report(bench *session, const bench_result *result);
 
-/// An engine with the command line's threads and device, and an open GPU. `level_size` may be 0.
+/// An engine with the command line's threads and device, and an open GPU; NULL on failure.
+/// `level_size` may be 0.
 kiln_status bench_open_gpu(bench *session, int level_size, kiln_engine **engine);
 
 typedef double clock_fn(void);

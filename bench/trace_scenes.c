@@ -156,9 +156,8 @@ static kiln_status list_rays(const trace_scene *scene, trace_view *view) {
 
 kiln_status trace_scene_create(bench *session, scene_kind kind, trace_scene *scene) {
     *scene = (trace_scene){.name = plans[kind].name};
-    kiln_engine *engine;
-    TRY(bench_open_gpu(session, 0, &engine));
-    scene->engine = engine;
+    TRY(bench_open_gpu(session, 0, &scene->engine));
+    kiln_engine *engine = scene->engine;
     TRY(kind == SCENE_MODEL ? create_model(session, scene) : create_world(session, kind, scene));
     for (int i = 0; i < SCENE_VIEWS; i++)
         TRY(list_rays(scene, &scene->views[i]));

@@ -22,9 +22,7 @@ kiln_status open_engine(trial *run) {
 }
 
 kiln_status open_gpu(trial *run) {
-    kiln_engine *opened;
-    TRY(bench_open_gpu(run->session, 0, &opened));
-    run->engine = opened;
+    TRY(bench_open_gpu(run->session, 0, &run->engine));
     run->is_on_gpu = !run->session->device.software;
     return KILN_OK;
 }

@@ -31,11 +31,18 @@ TEST(a_wrong_name_or_scene_is_refused) {
     assert_exits(1, "missing.vox", "kiln bench trace --scene missing.vox");
 }
 
+TEST(benchmarks_that_get_no_gpu_leave_the_others_their_figures) {
+    const outcome *run = assert_exits(
+        1, "no GPU is called", "kiln bench --device absent --json world.memory volume.open edit.sphere");
+    assert_non_null(strstr(run->out, "\"edit.sphere\""));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_come_as_json_and_a_bare_heightfield_is_small),
         cmocka_unit_test(the_survey_comes_as_a_table),
         cmocka_unit_test(a_wrong_name_or_scene_is_refused),
+        cmocka_unit_test(benchmarks_that_get_no_gpu_leave_the_others_their_figures),
     };
     return cmocka_run_group_tests(tests, enter_home, NULL);
 }
