@@ -157,10 +157,10 @@ double median(double *values, size_t count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static bool succeeded(kiln_status status) {
+void bench_carry_on(bench *session, kiln_status status) {
     if (status != KILN_OK)
         fprintf(stderr, "kiln: %s\n", kiln_error());
-    return status == KILN_OK;
+    session->has_failed |= status != KILN_OK;
 }
 
 static kiln_status print_report(const bench *session, cJSON *report) {
@@ -180,13 +180,11 @@ static kiln_status print_report(const bench *session, cJSON *report) {
     return KILN_OK;
 }
 
-/// One benchmark that fails, as for want of ffmpeg, does not cost a long run its other figures.
-static bool run_wanted(bench *session, cJSON *report) {
-    bool well = true;
+static kiln_status run_wanted(bench *session, cJSON *report) {
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         if (wants_group(session, groups[i]))
-            well &= succeeded(groups[i]->run(session));
-    return succeeded(print_report(session, report)) && well;
+            bench_carry_on(session, groups[i]->run(session));
+    return print_report(session, report);
 }
 
 int bench_main(const bench_options *options) {
@@ -207,7 +205,7 @@ int bench_main(const bench_options *options) {
     }
     cJSON *report = cJSON_CreateObject();
     session.results = cJSON_AddArrayToObject(report, "results");
-    bool well = session.results ? run_wanted(&session, report) : succeeded(FAIL_MEMORY());
+    bench_carry_on(&session, session.results ? run_wanted(&session, report) : FAIL_MEMORY());
     cJSON_Delete(report);
-    return well ? 0 : 1;
+    return session.has_failed ? 1 : 0;
 }

@@ -9,6 +9,7 @@ typedef struct bench {
     const bench_options *options;
     kiln_device_info device; ///< Its name is empty until a benchmark opens a GPU.
     struct cJSON *results;
+    bool has_failed;
 } bench;
 
 enum {
@@ -41,6 +42,10 @@ typedef struct bench_result {
 
 bool bench_wants(const bench *session, const char *name);
 void bench_report(bench *session, const bench_result *result);
+
+/// Prints a failure, as for want of ffmpeg, and keeps it for the exit status. So it does not cost a long run
+/// its other figures.
+void bench_carry_on(bench *session, kiln_status status);
 
 /// An engine with the command line's threads and device, and an open GPU; NULL on failure.
 /// `level_size` may be 0.

@@ -128,10 +128,15 @@ static kiln_status run_case(bench *session, const survey_case *kind) {
 }
 
 static kiln_status run(bench *session) {
-    for (size_t i = 0; case_at(i); i++)
-        if (bench_wants(session, case_at(i)->name) &&
-            (case_at(i)->prepare != open_window || kiln_window_available()))
-            TRY(run_case(session, case_at(i)));
+    for (size_t i = 0; case_at(i); i++) {
+        const survey_case *kind = case_at(i);
+        if (!bench_wants(session, kind->name))
+            continue;
+        if (kind->prepare == open_window && !kiln_window_available())
+            fprintf(stderr, "kiln: %s is left out, as there is no desktop\n", kind->name);
+        else
+            bench_carry_on(session, run_case(session, kind));
+    }
     return KILN_OK;
 }
 

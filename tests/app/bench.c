@@ -37,12 +37,20 @@ TEST(benchmarks_that_get_no_gpu_leave_the_others_their_figures) {
     assert_non_null(strstr(run->out, "\"edit.sphere\""));
 }
 
+TEST(the_survey_names_the_rows_that_it_lacks_and_goes_on) {
+    const outcome *run = assert_exits(1, "survey.gpu.floats: no GPU is called",
+                                      "kiln bench --device absent survey.gpu.floats survey.window");
+    assert_non_null(strstr(run->err, "survey.window.frame is left out"));
+    assert_non_null(strstr(run->out, "survey.window.text"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_come_as_json_and_a_bare_heightfield_is_small),
         cmocka_unit_test(the_survey_comes_as_a_table),
         cmocka_unit_test(a_wrong_name_or_scene_is_refused),
         cmocka_unit_test(benchmarks_that_get_no_gpu_leave_the_others_their_figures),
+        cmocka_unit_test(the_survey_names_the_rows_that_it_lacks_and_goes_on),
     };
     return cmocka_run_group_tests(tests, enter_home, NULL);
 }
