@@ -195,6 +195,14 @@ int bench_main(const bench_options *options) {
             return 2;
         }
     }
+    if (options->json && options->markdown) {
+        fputs("kiln: choose --json or --markdown, not both\n", stderr);
+        return 2;
+    }
+    if (options->scene && file_stamp(options->scene) == 0) {
+        fprintf(stderr, "kiln: %s: there is no such file\n", options->scene);
+        return 1;
+    }
     bench session = {.options = options};
     if (options->list) {
         for (size_t i = 0; i < COUNT_OF(groups); i++)

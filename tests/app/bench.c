@@ -28,7 +28,10 @@ TEST(the_survey_comes_as_a_table) {
 
 TEST(a_wrong_name_or_scene_is_refused) {
     assert_exits(2, "no benchmark called \"trac\"", "kiln bench trac");
-    assert_exits(1, "missing.vox", "kiln bench trace --scene missing.vox");
+    assert_exits(2, "not both", "kiln bench edit.sphere --json --markdown");
+    const outcome *run =
+        assert_exits(1, "missing.vox", "kiln bench survey.entity.move trace --scene missing.vox");
+    assert_string_equal(run->out, "");
 }
 
 TEST(benchmarks_that_get_no_gpu_leave_the_others_their_figures) {
