@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/// A survey row that takes more than this many times its floor's time is behind.
+static const double MOST_TIMES_FLOOR = 3;
+
 static const cJSON *part_of(const cJSON *object, const char *name) {
     return cJSON_GetObjectItemCaseSensitive(object, name);
 }
@@ -18,7 +21,19 @@ static const char *text_of(const cJSON *result, const char *name) {
 /// Three figures, or all of a whole number's, and never an exponent.
 static void print_number(double value) {
     int decimals = value == floor(value) || !isfinite(value) ? 0 : 2 - (int)floor(log10(fabs(value)));
-    printf(" %.*f", decimals > 0 ? decimals : 0, value);
+    printf("%.*f", decimals > 0 ? decimals : 0, value);
+}
+
+static bool is_times_floor(const char *column) {
+    return strcmp(column, "tiny") == 0 || strcmp(column, "usual") == 0 || strcmp(column, "large") == 0;
+}
+
+static void print_figure(const cJSON *figure) {
+    bool is_ratio = is_times_floor(figure->string);
+    const char *bold = is_ratio && figure->valuedouble > MOST_TIMES_FLOOR ? "**" : "";
+    printf(" %s", bold);
+    print_number(figure->valuedouble);
+    printf("%s%s", is_ratio ? "×" : "", bold);
 }
 
 static bool note_columns(const cJSON *figures, cJSON *columns) {
@@ -32,14 +47,14 @@ static bool note_columns(const cJSON *figures, cJSON *columns) {
 static void print_row(const cJSON *result, const cJSON *columns) {
     const char *unit = text_of(result, "unit");
     double value = part_of(result, "value")->valuedouble;
-    printf("| `%s` | %s |", text_of(result, "name"), text_of(result, "case"));
+    printf("| `%s` | %s | ", text_of(result, "name"), text_of(result, "case"));
     print_number(value);
     printf(" %s |", unit);
     for (const cJSON *column = columns->child; column; column = column->next) {
         const cJSON *baseline = part_of(part_of(result, "baselines"), column->string),
                     *figure = baseline ? baseline : part_of(result, column->string);
         if (figure)
-            print_number(figure->valuedouble);
+            print_figure(figure);
         if (baseline) {
             double lead = strstr(unit, "/s") ? value / figure->valuedouble : figure->valuedouble / value;
             printf(lead < 1 ? " (**%.2f×**)" : " (%.2f×)", lead);

@@ -7,6 +7,7 @@
 struct cJSON;
 
 /// Results in a row whose names start with the same word share a table, with a column for each figure.
+/// Ratios are bold where Kiln is behind a baseline, or far over a floor of the survey.
 kiln_status print_tables(const struct cJSON *results);
 
 #endif

@@ -1,6 +1,7 @@
 #include "support/program.h"
 
 #include <cJSON.h>
+#include <stdlib.h>
 
 static double number_in(const cJSON *object, const char *name) {
     const cJSON *found = cJSON_GetObjectItemCaseSensitive(object, name);
@@ -24,6 +25,20 @@ TEST(the_survey_comes_as_a_table) {
     assert_non_null(
         strstr(table, "| Benchmark | Case | Result | usual | peakMB | tiny | large | growth |\n| --- |"));
     assert_non_null(strstr(table, "\n| `survey.entity.move` | 1000 entities; its sines | "));
+}
+
+TEST(a_table_shows_in_bold_what_is_far_over_its_floor) {
+    const char *row = assert_runs("kiln bench survey.world.patch survey.entity.move --markdown")->out;
+    for (int i = 0; i < 2; i++) {
+        row = strstr(row, " ms | ");
+        assert_non_null(row);
+        row += strlen(" ms | ");
+        size_t stars = strspn(row, "*");
+        char *end;
+        double ratio = strtod(row + stars, &end);
+        assert_true(stars == 2 ? ratio >= 3 : ratio <= 3);
+        assert_memory_equal(end, "×", strlen("×"));
+    }
 }
 
 TEST(a_wrong_name_or_scene_is_refused) {
@@ -51,6 +66,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_come_as_json_and_a_bare_heightfield_is_small),
         cmocka_unit_test(the_survey_comes_as_a_table),
+        cmocka_unit_test(a_table_shows_in_bold_what_is_far_over_its_floor),
         cmocka_unit_test(a_wrong_name_or_scene_is_refused),
         cmocka_unit_test(benchmarks_that_get_no_gpu_leave_the_others_their_figures),
         cmocka_unit_test(the_survey_names_the_rows_that_it_lacks_and_goes_on),
