@@ -68,8 +68,9 @@ kiln_status lattice_cast(lattice *cells, jobs *workers, const kiln_cast_desc *de
     TRY(gpu_buffer_reserve(cells->device, 2 * row_bytes * (size_t)planes.grid * (size_t)planes.grid,
                            GPU_MEMORY_READBACK, "an automaton's cells", bits));
     const census_parameters pass = {planes, bits->address};
-    kiln_status status = run_slices(cells->device, &(gpu_kernel){.shader = &shader_automaton_outline}, &pass,
-                                    sizeof pass, planes.words * planes.grid, planes.grid);
+    const gpu_kernel kernel = {&shader_automaton_outline, {desc->decaying != KILN_AIR}};
+    kiln_status status =
+        run_slices(cells->device, &kernel, &pass, sizeof pass, planes.words * planes.grid, planes.grid);
     if (status == KILN_OK)
         status = gpu_finish(cells->device);
     if (status == KILN_OK)
