@@ -194,12 +194,43 @@ TEST(a_volume_stops_at_the_ground) {
     scene_close(shown);
 }
 
+static double live_light(scene *shown) {
+    enum {
+        SIDE = 8
+    };
+    const outing trip = scene_outing(shown, SIDE, SIDE);
+    float luminances[SIDE * SIDE];
+    assert_ok(watch_light(&trip, 1, luminances));
+    return luminances[SIDE * SIDE / 2 + SIDE / 2];
+}
+
+/// A window makes shadows as it draws, and a picture beforehand.
+TEST(a_window_shows_a_shadow_in_the_frame_in_which_it_falls) {
+    scene *shown = fog_scene();
+    scene_add_world(shown, (kiln_terrain_desc){.kind = KILN_TERRAIN_FLAT}, 1);
+    assert_ok(kiln_sky_set(shown->engine, &(kiln_sky){.hour = 11}));
+    scene_look(shown, (kiln_vec3){0, 2, 0}, 0, -PI / 2);
+    double bare = live_light(shown);
+    kiln_vec3 sun = from_float3(shown->engine->stage->passes.sky.light.sun_direction);
+    const kiln_transform box = {vec3_scale(sun, 30), .scale = {10, 10, 10}};
+    kiln_volume_component component = {"fog", kiln_volume_look_defaults()};
+    component.look.emission = 0;
+    assert_ok(kiln_entity_set_volume(shown->engine, fog_host(shown, box), &component));
+    for (int turn = 0; turn < 4; turn++) {
+        bool is_thick = turn % 2 == 0;
+        fog_constant(shown, "fog", (kiln_ivec3){8, 8, 8}, KILN_FORMAT_R16F, is_thick ? 4 : 0);
+        assert_int_equal(live_light(shown) < bare / 2, is_thick);
+    }
+    scene_close(shown);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(volumes_mingle_and_stack_in_any_order),
         cmocka_unit_test(more_textures_than_a_kernel_can_bind_still_mingle),
         cmocka_unit_test(a_lit_and_coloured_volume_looks_the_same_in_a_crowd_of_clear_ones),
         cmocka_unit_test(a_volume_stops_at_the_ground),
+        cmocka_unit_test(a_window_shows_a_shadow_in_the_frame_in_which_it_falls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
