@@ -41,8 +41,18 @@ static kiln_status encode_piece(void *context, size_t index) {
     return KILN_OK;
 }
 
-static void convert(jobs *workers, job_item_fn *piece, conversion all) {
-    jobs_for_each(workers, (all.count + PIECE - 1) / PIECE, piece, &all);
+static kiln_status check_piece(void *context, size_t index) {
+    const conversion *all = context;
+    const float *values = all->source;
+    // A loop with no way out is vectorised.
+    int any_wrong = 0;
+    for (size_t i = index * PIECE; i < MIN((index + 1) * PIECE, all->count); i++)
+        any_wrong |= !(fabsf(values[i]) <= FLT_MAX);
+    return any_wrong ? FAIL(KILN_ERROR_ARGUMENT, "a number is not finite") : KILN_OK;
+}
+
+static kiln_status convert(jobs *workers, job_item_fn *piece, conversion all) {
+    return jobs_for_each(workers, (all.count + PIECE - 1) / PIECE, piece, &all);
 }
 
 void copy_in_parallel(jobs *workers, void *target, const void *source, size_t size) {
@@ -128,10 +138,8 @@ kiln_status upload_bytes(volume_store *store, resource *texture, const void *byt
 kiln_status upload_floats(volume_store *store, resource *texture, const float *values, size_t count) {
     const gpu_texture *shape = &texture->texture;
     TRY(check_length(texture, count, gpu_texture_bytes(shape) / channel_bytes(shape->format), "numbers"));
-    // A loop with no way out is vectorised.
-    int any_wrong = 0;
-    for (size_t i = 0; i < count; i++)
-        any_wrong |= !(fabsf(values[i]) <= FLT_MAX);
+    bool any_wrong =
+        convert(store->workers, check_piece, (conversion){.source = values, .count = count}) != KILN_OK;
     for (size_t i = 0; i < count && any_wrong; i++)
         if (!isfinite(values[i]))
             return FAIL(KILN_ERROR_ARGUMENT, "number %zu of the payload for '%s' is %s; use finite numbers",

@@ -7,6 +7,8 @@
 #include "volume/page_boxes.h"
 #include "volume/volume.h"
 
+#include <float.h>
+
 enum {
     SAMPLES = 4096
 };
@@ -316,6 +318,23 @@ TEST(large_payloads_arrive_whole_and_reads_keep_their_moment) {
     free(back);
 }
 
+TEST(a_number_that_is_not_finite_is_named_wherever_it_lies) {
+    static float values[100 * 100 * 100];
+    kiln_volume id;
+    assert_ok(
+        kiln_volume_create(shown->engine, &(kiln_volume_desc){"v", {100, 100, 100}, KILN_FORMAT_R16F}, &id));
+    const size_t places[] = {0, (256 << 10) - 1, 256 << 10, COUNT_OF(values) - 1};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char cause[32];
+        snprintf(cause, sizeof cause, "number %zu of", places[i] + 1);
+        values[places[i]] = i % 2 ? NAN : -INFINITY;
+        assert_fails(kiln_volume_write_floats(shown->engine, id, values, COUNT_OF(values)),
+                     KILN_ERROR_ARGUMENT, cause);
+        values[places[i]] = -FLT_MAX;
+    }
+    kiln_volume_destroy(shown->engine, id);
+}
+
 TEST(every_16_bit_value_survives_a_pool) {
     static uint16_t words[1 << 16], back[1 << 16];
     for (kiln_format format = KILN_FORMAT_R16; format <= KILN_FORMAT_R16F; format++) {
@@ -359,6 +378,7 @@ int main(void) {
         cmocka_unit_test(a_grid_goes_straight_into_bricks_wherever_it_lies),
         cmocka_unit_test(a_grid_may_be_empty_or_far_larger_than_memory),
         cmocka_unit_test(large_payloads_arrive_whole_and_reads_keep_their_moment),
+        cmocka_unit_test(a_number_that_is_not_finite_is_named_wherever_it_lies),
         cmocka_unit_test(every_16_bit_value_survives_a_pool),
         cmocka_unit_test(memory_comes_back_and_a_pool_that_cannot_grow_loses_nothing),
     };
