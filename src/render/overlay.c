@@ -22,7 +22,8 @@ kiln_status overlay_stretch(overlay *layer, const renderer *passes, swapchain_sh
     resample_parameters pass = {{(*ground)->address, passes->post.size},
                                 {layer->stretched.address, {shape.width, shape.height}}};
     *ground = &layer->stretched;
-    return run_rows(device, &shader_stretch, &pass, sizeof pass, pass.target.size);
+    return run_rows(device, &shader_stretch, &pass, sizeof pass,
+                    (int2){shape.width, gpu_describe(device)->software ? pass.source.size.y : shape.height});
 }
 
 kiln_status overlay_start_from(overlay *layer, gpu *device, swapchain_shape shape, const gpu_buffer *kept,

@@ -10,7 +10,8 @@ extern const gpu_shader shader_sprite;
 
 enum {
     BUFFER_STEP = 1 << 18,
-    TILES_A_ROW = 64
+    TILES_A_ROW = 64,
+    SPARE_BYTES = 12 ///< The kernel reads a little past each end of the coverage.
 };
 
 void sprite_batch_destroy(sprite_batch *batch, gpu *device) {
@@ -72,7 +73,10 @@ static kiln_status list_tiles(sprite_batch *batch, int2 size, size_t words) {
 
 kiln_status sprites_blend(sprite_batch *batch, gpu *device, const sprite *sprites, size_t count,
                           gpu_picture target, bool blue_first) {
-    batch->sprites.count = batch->coverage.count = 0;
+    TRY(ARRAY_RESERVE(batch->coverage, SPARE_BYTES));
+    memset(batch->coverage.items, 0, SPARE_BYTES);
+    batch->coverage.count = SPARE_BYTES;
+    batch->sprites.count = 0;
     for (size_t i = 0; i < count; i++)
         TRY(add_visible(batch, &sprites[i], target.size, blue_first));
     if (batch->sprites.count == 0)
@@ -82,7 +86,7 @@ kiln_status sprites_blend(sprite_batch *batch, gpu *device, const sprite *sprite
 
     size_t tiles_at = batch->sprites.count * sizeof(gpu_sprite),
            coverage_at = tiles_at + batch->tiles.count * sizeof(uint32_t);
-    TRY(gpu_buffer_reserve(device, round_up(coverage_at + batch->coverage.count, BUFFER_STEP),
+    TRY(gpu_buffer_reserve(device, round_up(coverage_at + batch->coverage.count + SPARE_BYTES, BUFFER_STEP),
                            GPU_MEMORY_DEVICE, "the HUD", &batch->buffer));
     gpu_upload(device, &batch->buffer, 0, batch->sprites.items, tiles_at);
     gpu_upload(device, &batch->buffer, tiles_at, batch->tiles.items, coverage_at - tiles_at);

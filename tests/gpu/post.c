@@ -1,5 +1,7 @@
 #include "support/scene.h"
 
+#include "render/overlay.h"
+
 enum {
     LARGEST = 768
 };
@@ -148,12 +150,41 @@ TEST(the_limiter_allows_three_flashes_a_second_and_no_more) {
     assert_int_equal(count_flashes(3, 0), 9);
 }
 
+TEST(a_stretched_picture_keeps_each_pixel_in_its_place) {
+    enum {
+        STEP = 4
+    };
+    test_random random = {6};
+    for (int round = 0; round < 24; round++) {
+        const int2 from = {random_int(&random, 1, 60), random_int(&random, 1, 60)};
+        const swapchain_shape to = {random_int(&random, 1, 200), random_int(&random, 1, 200), false};
+        // Blue tells this round's pixels from those that an earlier one left.
+        for (int i = 0; i < from.x * from.y; i++)
+            memcpy(pixels[i], (uint8_t[]){i % from.x * STEP, i / from.x * STEP, round + 1, 255}, 4);
+        const renderer passes = {.device = shown->engine->stage->device,
+                                 .post = {.pixels = source, .size = from}};
+        gpu_upload(passes.device, &source, 0, pixels, (size_t)(from.x * from.y) * sizeof *pixels);
+        overlay layer = {0};
+        const gpu_buffer *ground;
+        assert_ok(overlay_stretch(&layer, &passes, to, &ground));
+        assert_ok(gpu_read(passes.device, ground, pixels, swapchain_bytes(to)));
+        for (int y = 0, i = 0; y < to.height; y++)
+            for (int x = 0; x < to.width; x++, i++) {
+                assert_near(pixels[i][0], ((x + 0.5) * from.x / to.width - 0.5) * STEP, STEP / 2.0 + 0.5);
+                assert_near(pixels[i][1], ((y + 0.5) * from.y / to.height - 0.5) * STEP, STEP / 2.0 + 0.5);
+                assert_int_equal(pixels[i][2], round + 1);
+            }
+        overlay_destroy(&layer, passes.device);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tone_maps_match_their_formulas_and_dither_keeps_the_mean),
         cmocka_unit_test(bloom_spreads_only_what_is_over_the_threshold_at_any_size),
         cmocka_unit_test(smoothing_brings_an_edge_nearer_its_true_coverage),
         cmocka_unit_test(the_limiter_allows_three_flashes_a_second_and_no_more),
+        cmocka_unit_test(a_stretched_picture_keeps_each_pixel_in_its_place),
     };
     return cmocka_run_group_tests(tests, open_gpu, close_gpu);
 }
