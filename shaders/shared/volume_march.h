@@ -128,7 +128,8 @@ STRUCT(volume_survey_parameters) {
     gpu_address target;
     int32_t stretches; ///< For each thread.
     int32_t side;      ///< Of a shadow.
-    float3 extent[2];  ///< A shadow's `across`; or the corner and size of all that glows, in the cube's axes.
+    int32_t first_row, row_step;
+    float3 extent[2]; ///< A shadow's `across`; or the corner and size of all that glows, in the cube's axes.
     volume_march_parameters march;
 };
 

@@ -22,7 +22,7 @@ float layer_depth(ivec2 column, uint layer) {
 }
 
 void main() {
-    ivec2 column = ivec2(gl_GlobalInvocationID.x, gl_WorkGroupID.y);
+    ivec2 column = ivec2(gl_GlobalInvocationID.x, survey.first_row + gl_WorkGroupID.y * survey.row_step);
     uint layer = gl_LocalInvocationID.y, own = gl_LocalInvocationID.x;
     layer_depths[layer][own] = layer_depth(column, layer);
     barrier();

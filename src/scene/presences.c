@@ -10,6 +10,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 extern const gpu_shader shader_presence_site, shader_presence_stops;
 
@@ -18,16 +19,19 @@ static_assert(sizeof(stop_parameters) <= GPU_MAX_PARAMETERS, "the parameters mus
 /// The sides of a shadow and of a site, and the chords that measure a glow. Several presences share them.
 typedef struct presence_detail {
     int shadow, site, chords;
+    int turns; ///< A window's frames take turns to make a shadow's rows. It divides SHADOW_COLUMNS_A_GROUP.
 } presence_detail;
 
-static const presence_detail DETAILS[KILN_QUALITIES] = {[KILN_QUALITY_LOW] = {32, 12, 512},
-                                                        [KILN_QUALITY_MEDIUM] = {96, 20, 2048},
-                                                        [KILN_QUALITY_HIGH] = {192, 32, 8192}};
+static const presence_detail DETAILS[KILN_QUALITIES] = {[KILN_QUALITY_LOW] = {32, 12, 512, 4},
+                                                        [KILN_QUALITY_MEDIUM] = {96, 20, 2048, 1},
+                                                        [KILN_QUALITY_HIGH] = {192, 32, 8192, 1}};
 
 enum {
     LEAST_SHADOW = 32,
     LEAST_SITE = 6
 };
+
+static const double SLIGHT_TURN = 0.1; ///< In radians, roughly.
 
 void presences_destroy(presences *all, gpu *device) {
     gpu_buffer_destroy(device, &all->records);
@@ -95,20 +99,37 @@ static kiln_vec3 sun_of(const stage *shown) {
     return from_float3(shown->passes.sky.light.sun_direction);
 }
 
+/// Whether rows that were made for the one will do for the other, for a few frames.
+static bool is_framed_alike(const gpu_presence *before, const gpu_presence *now) {
+    double turned = 0;
+    for (int i = 0; i < 2; i++)
+        turned += vec3_length(vec3_sub(from_float3(now->across[i]), from_float3(before->across[i])));
+    return now->depths == before->depths && now->side == before->side && turned < SLIGHT_TURN;
+}
+
 static kiln_status frame_shadows(stage *shown, const sitter *sitters, size_t count, int most) {
     presences *all = &shown->present;
     gpu_presence *records = all->framed;
     size_t bytes = 0;
-    for (size_t i = 0; i < count; i++) {
-        records[i] = (gpu_presence){.depths = bytes, .side = shadow_side(&sitters[i], count, most)};
-        survey_frame_shadow(&sitters[i], sun_of(shown), &records[i]);
-        bytes += survey_shadow_bytes(records[i].side);
-    }
+    for (size_t i = 0; i < count; i++)
+        bytes += survey_shadow_bytes(shadow_side(&sitters[i], count, most));
+    if (bytes > all->shadows.size)
+        all->turn = 0;
     TRY(gpu_buffer_reserve(shown->device, bytes, GPU_MEMORY_DEVICE, "volumes' shadows", &all->shadows));
     TRY(gpu_buffer_reserve(shown->device, sizeof all->framed, GPU_MEMORY_DEVICE, "volumes' shadows",
                            &all->records));
-    for (size_t i = 0; i < count; i++)
-        records[i].depths += all->shadows.address;
+    gpu_address depths = all->shadows.address;
+    for (size_t i = 0; i < count; i++) {
+        gpu_presence framed = {.depths = depths, .side = shadow_side(&sitters[i], count, most)};
+        survey_frame_shadow(&sitters[i], sun_of(shown), &framed);
+        uint64_t caster = sitters[i].placed->volume ^ (uintptr_t)sitters[i].placed->cells.automaton;
+        if (caster != all->casters[i] || !is_framed_alike(&records[i], &framed))
+            all->turn = 0;
+        records[i] = framed;
+        all->casters[i] = caster;
+        depths += survey_shadow_bytes(framed.side);
+    }
+    memset(all->casters + count, 0, (MAX_PRESENCES - count) * sizeof *all->casters);
     gpu_upload(shown->device, &all->records, 0, records, count * sizeof *records);
     shown->scene.presences = (gpu_presences){all->records.address, (uint32_t)count};
     return KILN_OK;
@@ -128,13 +149,19 @@ kiln_status presences_survey(kiln_engine *engine, bool wait) {
     if (shown->scene.presences.count == 0)
         return KILN_OK;
     const sitter *sitters = engine->volumes.marcher->sitters.items;
+    const presence_detail detail = DETAILS[stage_quality(engine)];
+    int turns = wait || all->turn == 0 ? 1 : detail.turns;
     for (size_t i = 0; i < shown->scene.presences.count; i++) {
         if (i > 0)
             gpu_overlap(shown->device);
-        TRY(survey_shadow(shown->device, &sitters[i], sun_of(shown), &all->framed[i]));
+        TRY(survey_shadow(shown->device, &sitters[i], sun_of(shown), &all->framed[i], all->turn % turns,
+                          turns));
     }
-    return glows_measure(&all->glowing, shown->device, sitters, count_shining(shown),
-                         DETAILS[stage_quality(engine)].chords, wait);
+    bool measures = all->turn % turns == 0;
+    all->turn = all->turn % detail.turns + 1;
+    if (!measures)
+        return KILN_OK;
+    return glows_measure(&all->glowing, shown->device, sitters, count_shining(shown), detail.chords, wait);
 }
 
 kiln_status presences_update(kiln_engine *engine, bool settle) {

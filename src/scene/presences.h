@@ -13,6 +13,8 @@ enum {
 /// Zero is none.
 typedef struct presences {
     gpu_presence framed[MAX_PRESENCES];
+    uint64_t casters[MAX_PRESENCES]; ///< Names the volume or automaton of each; 0 for none.
+    int turn;                        ///< Chooses the rows that are made next; 0 if all must be.
     gpu_buffer records, shadows;
     glows glowing;
     gpu_texture sites; ///< Can be bound whenever anything is placed.

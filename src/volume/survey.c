@@ -52,18 +52,21 @@ void survey_frame_shadow(const sitter *sat, kiln_vec3 sun, gpu_presence *cast) {
     cast->across[1] = spanning(vec3_cross(along, level));
 }
 
-kiln_status survey_shadow(gpu *device, const sitter *sat, kiln_vec3 sun, const gpu_presence *cast) {
+kiln_status survey_shadow(gpu *device, const sitter *sat, kiln_vec3 sun, const gpu_presence *cast,
+                          int first_row, int row_step) {
     volume_survey_parameters pass = {.target = cast->depths,
                                      .stretches =
                                          stretches_over(sat->diagonal / SHADOW_LAYERS, MOST_LAYER_STRETCHES),
                                      .side = cast->side,
+                                     .first_row = first_row,
+                                     .row_step = row_step,
                                      .extent = {cast->across[0], cast->across[1]},
                                      .march.sun_direction = to_float3(sun)};
     uint32_t needs = sat->shown.needs & ~(uint32_t)(LOOKS_ONLY | NEEDS_FIRE);
     const gpu_kernel kernel = {&shader_volume_cast,
                                {needs | (sat->placed->cells.solid ? NEEDS_SOLID_CELLS : 0U)}};
     return run(device, &kernel, sat, &pass, gpu_groups(cast->side, SHADOW_COLUMNS_A_GROUP),
-               (uint32_t)cast->side);
+               (uint32_t)(cast->side / row_step));
 }
 
 bool survey_glows(const sitter *sat) {

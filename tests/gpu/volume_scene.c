@@ -194,23 +194,24 @@ TEST(a_volume_stops_at_the_ground) {
     scene_close(shown);
 }
 
-static double live_light(scene *shown) {
+static double live_light(scene *shown, int frames) {
     enum {
         SIDE = 8
     };
     const outing trip = scene_outing(shown, SIDE, SIDE);
     float luminances[SIDE * SIDE];
-    assert_ok(watch_light(&trip, 1, luminances));
+    assert_ok(watch_light(&trip, frames, luminances));
     return luminances[SIDE * SIDE / 2 + SIDE / 2];
 }
 
 /// A window makes shadows as it draws, and a picture beforehand.
-TEST(a_window_shows_a_shadow_in_the_frame_in_which_it_falls) {
+static void assert_shadow_follows(kiln_quality quality, int frames) {
     scene *shown = fog_scene();
     scene_add_world(shown, (kiln_terrain_desc){.kind = KILN_TERRAIN_FLAT}, 1);
     assert_ok(kiln_sky_set(shown->engine, &(kiln_sky){.hour = 11}));
     scene_look(shown, (kiln_vec3){0, 2, 0}, 0, -PI / 2);
-    double bare = live_light(shown);
+    shown->engine->view.quality = quality;
+    double bare = live_light(shown, 1);
     kiln_vec3 sun = from_float3(shown->engine->stage->passes.sky.light.sun_direction);
     const kiln_transform box = {vec3_scale(sun, 30), .scale = {10, 10, 10}};
     kiln_volume_component component = {"fog", kiln_volume_look_defaults()};
@@ -219,9 +220,17 @@ TEST(a_window_shows_a_shadow_in_the_frame_in_which_it_falls) {
     for (int turn = 0; turn < 4; turn++) {
         bool is_thick = turn % 2 == 0;
         fog_constant(shown, "fog", (kiln_ivec3){8, 8, 8}, KILN_FORMAT_R16F, is_thick ? 4 : 0);
-        assert_int_equal(live_light(shown) < bare / 2, is_thick);
+        assert_int_equal(live_light(shown, turn == 0 ? 1 : frames) < bare / 2, is_thick);
     }
     scene_close(shown);
+}
+
+TEST(a_window_shows_a_shadow_in_the_frame_in_which_it_falls) {
+    assert_shadow_follows(KILN_QUALITY_HIGH, 1);
+}
+
+TEST(at_low_quality_a_new_shadow_comes_at_once_and_a_change_within_four_frames) {
+    assert_shadow_follows(KILN_QUALITY_LOW, 4);
 }
 
 int main(void) {
@@ -231,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_lit_and_coloured_volume_looks_the_same_in_a_crowd_of_clear_ones),
         cmocka_unit_test(a_volume_stops_at_the_ground),
         cmocka_unit_test(a_window_shows_a_shadow_in_the_frame_in_which_it_falls),
+        cmocka_unit_test(at_low_quality_a_new_shadow_comes_at_once_and_a_change_within_four_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
