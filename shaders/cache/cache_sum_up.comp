@@ -23,6 +23,7 @@ void main() {
     for (uint i = 1; i < LIST_GROUP; i++)
         sum += sums[i];
     totals = cache_summary(cache_census(0, 0), uint(count > cache.slots / 2), sum.rgb / max(sum.a, 1));
-    List(cache.live).head = List(cache.chosen).head = List(cache.rays).head =
-        work_list(LIST_ROW_GROUPS, 0, 1, 0);
+    list_empty(List(cache.live));
+    list_empty(List(cache.chosen));
+    list_empty(List(cache.rays));
 }

@@ -42,10 +42,8 @@ void main() {
         return;
     vec3 direction = pixel_direction(frame.camera, pixel);
     Surface surface = surface_at(pixel, direction);
-    if (surface.see_through && is_pool(surface))
-        list_add(List(frame.pools), pixel.x | pixel.y << 16);
-    else if (surface.see_through)
-        list_add(List(frame.see_through), pixel.x | pixel.y << 16);
+    if (surface.see_through)
+        list_add(List(is_pool(surface) ? frame.pools : frame.see_through), pixel.x | pixel.y << 16);
     if (!is_opaque_surface(surface)) {
         Quads(frame.samples).at[pixel_index(frame.camera, pixel)] = uvec4(NO_PATCH, 0, 0, 0);
         return;

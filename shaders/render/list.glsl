@@ -7,24 +7,26 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) restrict buffer Lis
     uint items[];
 };
 
-const uint LIST_ROW = LIST_ROW_GROUPS * LIST_GROUP;
-
-// Returns the place of the first new item. The dispatch covers at most `capacity` of them.
+// Returns the place of the first of one or more new items. The dispatch covers at most `capacity` of them.
 uint list_extend(List list, uint count, uint capacity) {
     uint first = atomicAdd(list.head.count, count);
-    uint rows = (min(first + count, capacity) + LIST_ROW - 1) / LIST_ROW;
-    if (rows * LIST_ROW >= first + LIST_ROW)
-        atomicMax(list.head.rows, rows);
+    uint shift = list.head.row_shift, last_row = min(first + count, capacity) - 1 >> shift;
+    if (last_row << shift >= first)
+        atomicMax(list.head.rows, last_row + 1);
     return first;
 }
 
 void list_add(List list, uint item) {
-    list.items[list_extend(list, 1, ~0u - LIST_ROW)] = item;
+    list.items[list_extend(list, 1, ~0u)] = item;
+}
+
+void list_empty(List list) {
+    list.head.rows = list.head.count = 0;
 }
 
 // The item that this thread of the dispatch has, which may be past the end.
 uint list_place() {
-    return gl_WorkGroupID.y * LIST_ROW + gl_WorkGroupID.x * LIST_GROUP + gl_LocalInvocationIndex;
+    return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * LIST_GROUP + gl_LocalInvocationIndex;
 }
 
 #endif

@@ -15,15 +15,14 @@ CONSTANT(SLOT_BITS, 20);
 CONSTANT(PATCH_LIFE, 64);
 CONSTANT(OLDEST_AGE, 255);
 
-/// A group of an indirect dispatch has LIST_GROUP threads, and a row has this many groups.
-CONSTANT(LIST_GROUP, 64);
-CONSTANT(LIST_ROW_GROUPS, 32);
+CONSTANT(LIST_GROUP, 64); ///< The threads in a group of an indirect dispatch.
 
 CONSTANT(SLOTS_A_BIN, 4);
 
 /// Starts a list of words.
 STRUCT(work_list) {
     uint32_t row_groups, rows, layers; ///< For an indirect dispatch.
+    uint32_t row_shift;                ///< A row has 2 to this power threads.
     uint32_t count;
 };
 

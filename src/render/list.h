@@ -10,7 +10,12 @@
 static inline kiln_status list_start(gpu *device, gpu_buffer *list, size_t items) {
     TRY(gpu_buffer_reserve(device, sizeof(work_list) + items * sizeof(uint32_t), GPU_MEMORY_DEVICE,
                            "the picture", list));
-    gpu_upload(device, list, 0, &(work_list){.row_groups = LIST_ROW_GROUPS, .layers = 1}, sizeof(work_list));
+    // Rows are as short as the limit on their number allows, since lavapipe pays in full for idle threads.
+    work_list head = {.layers = 1, .row_shift = 7};
+    while (items >> head.row_shift >= UINT16_MAX)
+        head.row_shift++;
+    head.row_groups = (1U << head.row_shift) / LIST_GROUP;
+    gpu_upload(device, list, 0, &head, sizeof head);
     return KILN_OK;
 }
 
