@@ -131,6 +131,7 @@ vec4 rising_light(Surface top, Dive way, vec3 heading) {
 }
 
 void main() {
+    sky_is_coarse = LEAN;
     if (list_place() >= List(frame.pools).head.count)
         return;
     uint listed = List(frame.pools).items[list_place()];

@@ -29,12 +29,14 @@ void main() {
         return;
     vec3 direction = pixel_direction(frame.camera, pixel);
     Surface surface = surface_at(pixel, direction);
-    vec4 color;
-    if (is_opaque_surface(surface)) {
-        vec3 light = with_brush(surface, shade(pixel, surface, direction));
-        color = vec4(through_haze(light, direction, surface.distance), 1);
+    bool is_lit = is_opaque_surface(surface);
+    vec3 light = is_lit ? with_brush(surface, shade(pixel, surface, direction)) : vec3(0);
+    // Lavapipe runs both branches, so they share one look at the sky.
+    vec4 texel = blended_texel(is_lit ? haze_heading(direction, surface.distance) : direction), color;
+    if (is_lit) {
+        color = vec4(through_haze(texel, light, direction, surface.distance), 1);
     } else {
-        color = vec4(backdrop(direction), 0);
+        color = vec4(seen_sky(texel, direction, false), 0);
         if (!LEAN)
             Quads(frame.history).at[pixel_index(frame.camera, pixel)] = uvec4(NO_PLANE);
     }
