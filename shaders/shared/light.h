@@ -18,6 +18,7 @@ CONSTANT(OLDEST_AGE, 255);
 CONSTANT(LIST_GROUP, 64); ///< The threads in a group of an indirect dispatch.
 
 CONSTANT(SLOTS_A_BIN, 4);
+CONSTANT(CENSUS_SLOTS, 8); ///< For one thread, which then makes fewer atomic additions.
 
 /// Starts a list of words.
 STRUCT(work_list) {

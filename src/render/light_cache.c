@@ -128,7 +128,7 @@ kiln_status light_cache_step(const light_cache *cache, gpu *device, cache_step s
                              const frame_parameters *frame) {
     const gpu_kernel kernel = light_cache_kernel(step, tracing);
     if (!reads_scene(step)) {
-        uint32_t items = step == CACHE_COUNT    ? cache->shared.slots
+        uint32_t items = step == CACHE_COUNT    ? cache->shared.slots / CENSUS_SLOTS
                          : step == CACHE_GATHER ? cache->shared.slots / SLOTS_A_BIN
                                                 : LIST_GROUP;
         return gpu_run_kernel(device, &kernel, frame, sizeof *frame, items / LIST_GROUP, 1);
