@@ -88,7 +88,8 @@ vec3 light_at(ivec3 voxel, vec3 point) {
 }
 
 void main() {
-    ivec3 voxel = own_voxel();
+    uint index = gl_GlobalInvocationID.x;
+    ivec3 voxel = listed_page(gl_WorkGroupID.y).at * FUME_SIDE + (ivec3(index, index >> 3, index >> 6) & 7);
     vec3 point = pass.corner + ldexp(voxel + 0.5, ivec3(pass.level));
     uint word = sample_at(voxel);
     float flame = unpackUnorm4x8(word).z, extinction = extinction_of(word);
@@ -98,5 +99,5 @@ void main() {
         vec3 albedo = 0.5 * (look.color + look.color2);
         puff.smoke = extinction * vec4(albedo * (light_at(voxel, point) + look.emission), 1);
     }
-    store_own(puff);
+    store_puff(voxel, puff);
 }

@@ -5,5 +5,10 @@
 layout(constant_id = 0) const int AXIS = 0;
 
 void main() {
-    store_own(spread(own_voxel(), ivec3(AXIS == 0, 0, AXIS == 2)));
+    const ivec3 along = ivec3(AXIS == 0, 0, AXIS == 2);
+    int index = int(gl_LocalInvocationIndex);
+    ivec3 first =
+        listed_page(gl_WorkGroupID.y).at * FUME_SIDE + ivec3(0, index >> 3, 0) + (index & 7) * along.zyx;
+    read_line(first, along);
+    [[unroll]] for (int i = 0; i < FUME_SIDE; i++) store_puff(first + i * along, spread(i, false));
 }

@@ -44,28 +44,33 @@ uint index_in_page(ivec3 voxel) {
     return voxel.x & 7 | (voxel.y & 7) << 3 | (voxel.z & 7) << 6;
 }
 
-ivec3 own_voxel() {
-    uint index = gl_GlobalInvocationID.x;
-    return listed_page(gl_WorkGroupID.y).at * FUME_SIDE + (ivec3(index, index >> 3, index >> 6) & 7);
+void store_puff(ivec3 voxel, Puff puff) {
+    Puffs(pass.target).at[gl_WorkGroupID.y * FUME_VOXELS + index_in_page(voxel)] = pack_puff(puff);
 }
 
-void store_own(Puff puff) {
-    Puffs(pass.target).at[gl_WorkGroupID.y * FUME_VOXELS + gl_GlobalInvocationID.x] = pack_puff(puff);
+// A line of voxels through one page, and FUME_SPREAD more at each end. One thread blurs all of it.
+Puff line[FUME_SIDE + 2 * FUME_SPREAD];
+
+// `first` is where the line enters the page.
+void read_line(ivec3 first, ivec3 along) {
+    ivec3 numbers = ivec3(number_at(first - along), number_at(first), number_at(first + FUME_SIDE * along));
+    [[unroll]] for (int i = -FUME_SPREAD; i < FUME_SIDE + FUME_SPREAD; i++) {
+        int number = numbers[(i + FUME_SIDE) / FUME_SIDE];
+        uint index = number * FUME_VOXELS + index_in_page(first + i * along);
+        uvec4 words = number < 0 ? uvec4(0) : Puffs(pass.source).at[index];
+        line[FUME_SPREAD + i] = Puff(unpack_color(words.xy), unpackHalf2x16(words.z), words.w != 0);
+    }
 }
 
-Puff puff_at(ivec3 voxel) {
-    int number = number_at(voxel);
-    uvec4 words = number < 0 ? uvec4(0) : Puffs(pass.source).at[number * FUME_VOXELS + index_in_page(voxel)];
-    return Puff(unpack_color(words.xy), unpackHalf2x16(words.z), words.w != 0);
-}
-
-// Blurs along one axis. Smoke neither enters a wall nor crosses it, so nor does the daylight that it carries.
-Puff spread(ivec3 voxel, ivec3 along) {
+// Blurs the voxel that is `place` along the line from `first`. Smoke neither enters a wall nor crosses it, so
+// nor does the daylight that it carries.
+Puff spread(int place, bool upwards) {
     const vec3 SMOKE = vec3(0.36, 0.24, 0.08);
-    vec2 flame = along.y == 1 ? vec2(0.5, 0.25) : vec2(0.64, 0.18);
-    Puff own = puff_at(voxel), sum = Puff(own.smoke * SMOKE.x, own.flame * flame.x, own.is_wall);
+    vec2 flame = upwards ? vec2(0.5, 0.25) : vec2(0.64, 0.18);
+    int middle = FUME_SPREAD + place;
+    Puff own = line[middle], sum = Puff(own.smoke * SMOKE.x, own.flame * flame.x, own.is_wall);
     [[unroll]] for (int side = -1; side <= 1; side += 2) {
-        Puff near = puff_at(voxel + side * along), far = puff_at(voxel + 2 * side * along);
+        Puff near = line[middle + side], far = line[middle + 2 * side];
         sum.flame += near.flame * flame.y;
         near.smoke = near.is_wall ? own.smoke : near.smoke;
         sum.smoke += near.smoke * SMOKE.y + (near.is_wall || far.is_wall ? near.smoke : far.smoke) * SMOKE.z;

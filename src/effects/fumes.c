@@ -146,8 +146,9 @@ static kiln_status write_table(fumes *self, gpu *device, const fume_parameters *
 }
 
 /// Each pass reads what the one before it wrote.
-static kiln_status run_voxels(gpu *device, gpu_kernel kernel, fume_parameters *pass) {
-    TRY(gpu_run_kernel(device, &kernel, pass, sizeof *pass, FUME_VOXELS / FUME_GROUP, pass->page_count));
+static kiln_status run_voxels(gpu *device, gpu_kernel kernel, uint32_t threads_a_page,
+                              fume_parameters *pass) {
+    TRY(gpu_run_kernel(device, &kernel, pass, sizeof *pass, threads_a_page / FUME_GROUP, pass->page_count));
     gpu_address written = pass->target;
     pass->target = pass->source;
     pass->source = written;
@@ -158,9 +159,9 @@ static kiln_status fill_pools(fumes *self, gpu *device, fume_parameters *pass) {
     if (self->glows.count > 0)
         gpu_upload(device, &self->gpu_glows, 0, self->glows.items,
                    self->glows.count * sizeof *self->glows.items);
-    TRY(run_voxels(device, tracing_kernel(&shader_fume_light, &pass->voxels), pass));
-    TRY(run_voxels(device, (gpu_kernel){&shader_fume_spread, {0}}, pass));
-    TRY(run_voxels(device, (gpu_kernel){&shader_fume_spread, {2}}, pass));
+    TRY(run_voxels(device, tracing_kernel(&shader_fume_light, &pass->voxels), FUME_VOXELS, pass));
+    TRY(run_voxels(device, (gpu_kernel){&shader_fume_spread, {0}}, FUME_SIDE * FUME_SIDE, pass));
+    TRY(run_voxels(device, (gpu_kernel){&shader_fume_spread, {2}}, FUME_SIDE * FUME_SIDE, pass));
     const gpu_binding pools[] = {{0, GPU_BIND_IMAGE, &self->table.pool, NULL},
                                  {1, GPU_BIND_IMAGE, &self->flame_pool, NULL}};
     return gpu_run_bound(
@@ -169,7 +170,7 @@ static kiln_status fill_pools(fumes *self, gpu *device, fume_parameters *pass) {
                         sizeof *pass,
                         pools,
                         COUNT_OF(pools),
-                        {gpu_groups(FUME_BLOCK * FUME_BLOCK * FUME_BLOCK, FUME_GROUP), pass->page_count, 1}});
+                        {gpu_groups(FUME_BLOCK * FUME_BLOCK, FUME_GROUP), pass->page_count, 1}});
 }
 
 static volume_view view_of(const fumes *self, const gpu_texture *pool, uint64_t revision) {
