@@ -77,13 +77,22 @@ static void print_table(const cJSON *first, const cJSON *end, const cJSON *colum
     putchar('\n');
 }
 
+static bool note_row(const cJSON *result, cJSON *columns) {
+    return note_columns(part_of(result, "baselines"), columns) && note_columns(result, columns);
+}
+
 kiln_status print_tables(const cJSON *results) {
     for (const cJSON *first = results->child, *end = first; first; first = end) {
         const char *name = text_of(first, "name");
-        cJSON *columns = cJSON_CreateObject();
-        bool noted = columns != NULL;
+        const cJSON *fullest = first;
         for (; end && strncmp(name, text_of(end, "name"), strcspn(name, ".") + 1) == 0; end = end->next)
-            noted = noted && note_columns(part_of(end, "baselines"), columns) && note_columns(end, columns);
+            if (cJSON_GetArraySize(end) > cJSON_GetArraySize(fullest))
+                fullest = end;
+        // The row with the most figures sets their order.
+        cJSON *columns = cJSON_CreateObject();
+        bool noted = columns && note_row(fullest, columns);
+        for (const cJSON *result = first; result != end && noted; result = result->next)
+            noted = note_row(result, columns);
         if (noted)
             print_table(first, end, columns);
         cJSON_Delete(columns);

@@ -23,7 +23,7 @@ TEST(results_come_as_json_and_a_bare_heightfield_is_small) {
 TEST(the_survey_comes_as_a_table) {
     const char *table = assert_runs("kiln bench survey.entity.move survey.start.script --markdown")->out;
     assert_non_null(
-        strstr(table, "| Benchmark | Case | Result | usual | peakMB | tiny | large | growth |\n| --- |"));
+        strstr(table, "| Benchmark | Case | Result | tiny | usual | large | growth | peakMB |\n| --- |"));
     assert_non_null(strstr(table, "\n| `survey.entity.move` | 1000 entities; its sines | "));
 }
 
