@@ -136,6 +136,9 @@ bool recorder_open(client *host) {
     host->recorder->path = read ? read : written;
     CHECK(read ? kiln_recording_open(read, &host->recording)
                : kiln_recording_create(written, &host->recording));
+    if (written && !path_has_extension(written, ".krec"))
+        report(KILN_LOG_WARNING, "%s: only --replay will open it, as its name does not end in .krec",
+               written);
     if (!pass_mode(host) || !recorder_pass_settings(host->recording, &host->settings) ||
         (read && !take_command_line(host)))
         return false;

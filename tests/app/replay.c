@@ -24,6 +24,13 @@ TEST(a_game_replays_from_its_old_save_and_data_and_writes_neither) {
     assert_exits(1, "is not replaced", "kiln run --record game/main.lua game");
 }
 
+TEST(a_recording_with_another_ending_says_how_it_opens) {
+    write_text("idle.lua", "kiln.wait(0.1)\n");
+    assert_exits(0, "take1: only --replay will open it", "kiln run --record take1 idle.lua");
+    assert_exits(0, "take1 matches", "kiln run --replay take1");
+    assert_null(strstr(assert_runs("kiln run --record take2.krec idle.lua")->err, "--replay"));
+}
+
 TEST(a_recording_of_version_1_replays) {
     assert_exits(0, "matches: 61 frames, 3 ticks", "kiln run " KILN_SOURCE "/tests/fixtures/version1.krec");
 }
@@ -138,6 +145,7 @@ TEST(a_replay_has_the_caps_of_its_window_and_waits_as_long_for_the_gpu) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_game_replays_from_its_old_save_and_data_and_writes_neither),
+        cmocka_unit_test(a_recording_with_another_ending_says_how_it_opens),
         cmocka_unit_test(a_recording_of_version_1_replays),
         cmocka_unit_test(a_killed_game_replays_as_far_as_it_was_written),
         cmocka_unit_test(a_replay_is_drawn_as_the_game_was_or_from_a_path),
