@@ -33,6 +33,7 @@ TEST(a_recording_with_another_ending_says_how_it_opens) {
 
 TEST(a_recording_of_version_1_replays) {
     assert_exits(0, "matches: 61 frames, 3 ticks", "kiln run " KILN_SOURCE "/tests/fixtures/version1.krec");
+    assert_exits(0, "matches: 1 frames, 240 ticks", "kiln run " KILN_SOURCE "/tests/fixtures/yard.krec");
 }
 
 TEST(a_killed_game_replays_as_far_as_it_was_written) {
