@@ -40,7 +40,8 @@ Arrival arrival(uint slot, Surface met, vec3 direction, uint expiry) {
 
 // Faint lamps are looked at in one round of several, by whole groups, so that the others save the time.
 bool looks_at_lamps(uint slot) {
-    return has_lamps() && ((list_place() / LIST_GROUP + cache.round) % 8 == 0 || !lamps_are_faint(read_patch(slot)));
+    return has_lamps() &&
+           ((list_place() / LIST_GROUP + cache.round) % 8 == 0 || !lamps_are_faint(read_patch(slot)));
 }
 
 // One ray in this many leaves the sun to the rest, and looks at lamps whatever it has met.

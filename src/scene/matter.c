@@ -56,5 +56,12 @@ kiln_status kiln_model_from_ranges(const kiln_engine *engine, const kiln_grid *g
                         each->low, each->high);
     }
     model_grid cells = {0};
-    return finish_model(cells_from_ranges(grid, desc, engine->workers, &cells), &cells, model);
+    TRY(finish_model(cells_from_ranges(grid, desc, engine->workers, &cells), &cells, model));
+    if (kiln_model_describe(*model).voxels == 0) {
+        const kiln_grid_stats values = kiln_grid_measure(grid);
+        log_message(&engine->log, KILN_LOG_WARNING,
+                    "the ranges make no cell of a volume whose values run from %g to %g", values.min,
+                    values.max);
+    }
+    return KILN_OK;
 }

@@ -130,6 +130,9 @@ TEST(mistakes_are_named_and_replace_nothing) {
     assert_exits(1, "--set iso=VALUE", "kiln convert ct.nhdr kept.vox --set iso=5000");
     assert_exits(1, "plume.9.zvol: the grid 'density' is empty", "kiln convert plume.9.zvol kept.vox");
     assert_true(file_holds("kept.vox", "kept"));
+    write_text("missed.lua", "kiln.model('ct.nhdr', { ranges = { { from = tonumber(arg[1]) } } })");
+    assert_exits(0, "no cell of a volume whose values run from -1000 to 900", "kiln run missed.lua 901");
+    assert_null(strstr(assert_runs("kiln run missed.lua 900")->err, "no cell"));
     assert_exits(2, "cannot convert", "kiln convert ct.nhdr a.nii");
     assert_exits(0, "taking only 'density'", "kiln convert fire.vdb fire.nrrd");
     assert_exits(1, "among density, temperature", RENDER "fire.vdb --set grid=fuel -o a.png");
