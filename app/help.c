@@ -158,10 +158,10 @@ void caption_add_frame(message *caption, int frame, int frames, bool paused) {
 
 bool draw_notice(client *host) {
     enum {
-        ABOVE_HOTBAR = -112
+        ABOVE_PANELS = -146 ///< The hotbar and the histogram.
     };
     kiln_text_desc text = {.anchor = KILN_ANCHOR_BOTTOM,
-                           .y = ABOVE_HOTBAR,
+                           .y = ABOVE_PANELS,
                            .size = 16,
                            .wrap = fmax(kiln_hud_extent(host->hud).width - 4 * HUD_MARGIN, 1),
                            .align = KILN_ALIGN_CENTRE,
