@@ -17,6 +17,7 @@ enum {
     SECTIONS = 4,
     /// Up to this many voxels a side, each covers enough pixels for its corners to show.
     COARSE_SIDE = 160,
+    HURRIED_STEPS = 2, ///< Are taken as one, while the picture moves.
 };
 
 /// All that the picture depends on and that can change.
@@ -33,7 +34,8 @@ typedef struct volume_viewer {
     int section;
     kiln_vec3 cut_side;
     double cut;
-    bool turning, paused, can_smooth;
+    bool turning, paused;
+    bool is_hurried; ///< It has a window and no GPU.
     double turn_seconds, rate;
     double clock; ///< In frames of the sequence.
     outlook latest;
@@ -93,7 +95,7 @@ static bool open_viewer(client *host, void *state, const char *path) {
         return false;
     kiln_device_info device;
     CHECK(kiln_engine_device(host->engine, &device));
-    viewer->can_smooth = !device.software || !host->interactive;
+    viewer->is_hurried = device.software && host->interactive;
     viewer->view = (orbit){.reach = reach_of, .subject = viewer};
     viewer->section = set->section;
     viewer->cut = set->cut;
@@ -193,7 +195,9 @@ static bool dress(const client *host, const volume_viewer *viewer) {
     kiln_volume_look look =
         style_look(&viewer->chosen, &shown->values, &shown->heat_values, shown->magnified);
     look.smooth =
-        viewer->can_smooth && size.x <= COARSE_SIDE && size.y <= COARSE_SIDE && size.z <= COARSE_SIDE;
+        !viewer->is_hurried && size.x <= COARSE_SIDE && size.y <= COARSE_SIDE && size.z <= COARSE_SIDE;
+    if (viewer->is_hurried && viewer->unchanged_seconds <= SECONDS_UNTIL_STILL)
+        look.step *= HURRIED_STEPS;
     if (look.lit && !kiln_view_get(host->engine).shadows) {
         look.lit = false;
         look.emission = 0.5;
