@@ -9,15 +9,25 @@
 
 #include <stdlib.h>
 
-static const struct {
+typedef struct part {
     const char *name;
     /// The caller frees `bytes`. NULL is nothing to save.
     kiln_status (*encode)(field *self, uint8_t **bytes, size_t *size);
     kiln_status (*decode)(field *self, const uint8_t *bytes, size_t size);
-} PARTS[] = {
-    {"simulation", field_encode, field_decode},
-    {"climate", heat_encode, heat_decode},
-    {"bodies", bodies_encode, bodies_decode},
+} part;
+
+enum {
+    WHOLE_FIELD,
+    AMENDMENT,
+    CLIMATE,
+    BODIES
+};
+
+static const part PARTS[] = {
+    [WHOLE_FIELD] = {"simulation", field_encode, field_decode},
+    [AMENDMENT] = {"woken", field_encode_amendment, field_decode},
+    [CLIMATE] = {"climate", heat_encode, heat_decode},
+    [BODIES] = {"bodies", bodies_encode, bodies_decode},
 };
 
 /// A save keeps the materials that it is told are in use.
@@ -30,22 +40,30 @@ static void mark_materials_of_bodies(const kiln_world *self) {
             map->used[map->to_save[i]] = true;
 }
 
+static kiln_status put_part(kiln_world *self, const part *which) {
+    uint8_t *bytes;
+    size_t size;
+    TRY(which->encode(self->sim, &bytes, &size));
+    kiln_status status = bytes ? records_put(&self->kept.records, which->name, bytes, size) : KILN_OK;
+    if (!bytes)
+        records_remove(&self->kept.records, which->name);
+    free(bytes);
+    return status;
+}
+
 kiln_status sim_records_put(kiln_world *self) {
     if (!self->kept.saves)
         return KILN_OK;
     TRY(field_begin(self->sim));
     TRY(field_write_back(self->sim, CHANNEL_COUNT));
     mark_materials_of_bodies(self);
-    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
-        uint8_t *bytes;
-        size_t size;
-        TRY(PARTS[i].encode(self->sim, &bytes, &size));
-        kiln_status status = bytes ? records_put(&self->kept.records, PARTS[i].name, bytes, size) : KILN_OK;
-        if (!bytes)
-            records_remove(&self->kept.records, PARTS[i].name);
-        free(bytes);
-        TRY(status);
+    TRY(put_part(self, &PARTS[AMENDMENT]));
+    if (!records_find(&self->kept.records, PARTS[AMENDMENT].name)) {
+        TRY(put_part(self, &PARTS[WHOLE_FIELD]));
+        field_start_amending(self->sim);
     }
+    TRY(put_part(self, &PARTS[CLIMATE]));
+    TRY(put_part(self, &PARTS[BODIES]));
     return docket_record_put(self);
 }
 

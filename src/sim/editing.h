@@ -20,7 +20,7 @@ static inline kiln_status field_disturb_cell(field *self, kiln_ivec3 position) {
     region *in = self->last_edited;
     if (!in || !key_is_equal(in->node.key, key))
         in = self->last_edited = chunk_table_find(&self->regions, key);
-    if (in && !(in->held && in->held->bricks[index])) {
+    if (in && !in->is_as_saved && !(in->held && in->held->bricks[index])) {
         mask_add(unshared(in->disturbed), index);
         return KILN_OK;
     }

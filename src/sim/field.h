@@ -97,6 +97,7 @@ typedef struct region {
     _Atomic uint64_t disturbed[8]; ///< To be woken with all their neighbours.
     struct wakefulness *awake;     ///< See sim/schedule.h. Never NULL while `held` is not.
     bool waits;                    ///< The budget left it no bricks in this tick, so it does not age.
+    bool is_as_saved;              ///< It has not been opened since field_start_amending().
 } region;
 
 typedef ARRAY(field_brick *) brick_list;

@@ -23,15 +23,24 @@ typedef struct arrival {
     chunk layers[CHANNEL_COUNT], terrain;
 } arrival;
 
+static void note_amended(schedule *plan, region *opened) {
+    opened->is_as_saved = false;
+    if (plan->allowance > 0 && ARRAY_PUSH(plan->amended, opened) != KILN_OK)
+        plan->allowance = 0;
+}
+
 kiln_status region_open(field *self, kiln_ivec3 chunk_at, region **opened) {
     *opened = chunk_table_find(&self->regions, key_at(chunk_at, 0));
-    if (*opened)
+    if (*opened && !(*opened)->is_as_saved)
         return KILN_OK;
-    *opened = chunk_table_add(&self->regions, key_at(chunk_at, 0), sizeof **opened);
-    self->regions_changed = true;
-    if (!*opened)
-        return FAIL_MEMORY();
-    backlog_restore(&self->schedule->parked, *opened);
+    if (!*opened) {
+        *opened = chunk_table_add(&self->regions, key_at(chunk_at, 0), sizeof **opened);
+        self->regions_changed = true;
+        if (!*opened)
+            return FAIL_MEMORY();
+        backlog_restore(&self->schedule->parked, *opened);
+    }
+    note_amended(self->schedule, *opened);
     return KILN_OK;
 }
 

@@ -20,6 +20,7 @@ void schedule_destroy(schedule *plan) {
     backlog_free(&plan->parked);
     free(plan->order.items);
     free(plan->queue.items);
+    free(plan->amended.items);
     free(plan);
 }
 
@@ -87,6 +88,12 @@ kiln_status schedule_gather_all(field *self) {
     for (const chunk_table *parked = &self->schedule->parked.regions; parked->oldest;)
         TRY(region_open(self, key_block(parked->oldest->key), &opened));
     return gather(self);
+}
+
+kiln_status schedule_gather_amended(field *self) {
+    for (size_t i = 0; i < self->schedule->amended.count; i++)
+        TRY(wake_disturbed(self, self->schedule->amended.items[i]));
+    return KILN_OK;
 }
 
 static uint64_t awake_word(const region *in, activity why, int z) {
@@ -226,6 +233,7 @@ static void list_active(brick_list *list, const region_bricks *held, activity wh
 
 kiln_status schedule_tick(field *self) {
     schedule *plan = self->schedule;
+    plan->allowance = 0;
     TRY(gather(self));
     TRY(recall_regions(self));
     size_t awake = plan->parked.bricks;

@@ -26,6 +26,9 @@ typedef struct schedule {
     backlog parked;
     size_t waiting;
     uint64_t brick_updates;
+
+    ARRAY(region *) amended; ///< Those opened since field_start_amending(), while there is an allowance.
+    size_t allowance;        ///< How many more of them may be saved before it pays to save all again.
 } schedule;
 
 /// Sets `self->schedule`, which must be destroyed even if this fails.
@@ -40,6 +43,9 @@ void schedule_sleep(field *self);
 
 /// Puts every region in `order`, those of the backlog too, and turns their `disturbed` into woken bricks.
 kiln_status schedule_gather_all(field *self);
+
+/// Turns the `disturbed` of each region in `amended` into woken bricks.
+kiln_status schedule_gather_amended(field *self);
 
 /// Moves a region that holds no bricks to the backlog, if it waits. Returns whether it may now be dropped.
 bool schedule_park(schedule *plan, region *in);

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <zstd.h>
 
+enum {
+    FEWEST_TO_AMEND = 256 ///< Fewer regions cost a save next to nothing.
+};
+
 // These are the layouts on disk.
 
 typedef struct saved_header {
@@ -37,30 +41,71 @@ kiln_status state_compress(const void *saved, size_t plain, uint8_t **bytes, siz
     return FAIL_MEMORY();
 }
 
+static saved_field *start_saving(const field *self, size_t most_regions) {
+    const schedule *plan = self->schedule;
+    saved_field *saved = calloc(1, sizeof *saved + most_regions * sizeof(saved_region));
+    if (!saved)
+        return NULL;
+    saved->header = (saved_header){self->tick, plan->anchored, (uint32_t)plan->budget, 0, {{0}}};
+    memcpy(saved->header.anchors, plan->anchors, sizeof plan->anchors);
+    return saved;
+}
+
+static void add_region(saved_field *saved, const region *from) {
+    if (region_count_awake(from) == 0)
+        return;
+    saved_region *next = &saved->regions[saved->header.region_count++];
+    next->at = key_block(from->node.key);
+    memcpy(next->woken, (const void *)from->awake->woken, sizeof next->woken);
+    memcpy(next->lingering, from->awake->lingering, sizeof next->lingering);
+}
+
+static kiln_status finish_saving(saved_field *saved, uint8_t **bytes, size_t *size) {
+    kiln_status status =
+        state_compress(saved, sizeof *saved + saved->header.region_count * sizeof(saved_region), bytes, size);
+    free(saved);
+    return status;
+}
+
 kiln_status field_encode(field *self, uint8_t **bytes, size_t *size) {
     const schedule *plan = self->schedule;
     *bytes = NULL;
     TRY(schedule_gather_all(self));
     if (!self->tick && !plan->order.count && !plan->anchored && plan->budget == KILN_DEFAULT_BUDGET)
         return KILN_OK;
-    saved_field *saved = calloc(1, sizeof *saved + plan->order.count * sizeof(saved_region));
+    saved_field *saved = start_saving(self, plan->order.count);
     if (!saved)
         return FAIL_MEMORY();
-    saved->header = (saved_header){self->tick, plan->anchored, (uint32_t)plan->budget, 0, {{0}}};
-    memcpy(saved->header.anchors, plan->anchors, sizeof plan->anchors);
-    for (size_t i = 0; i < plan->order.count; i++) {
-        const region *from = plan->order.items[i].of;
-        if (region_count_awake(from) == 0)
-            continue;
-        saved_region *next = &saved->regions[saved->header.region_count++];
-        next->at = key_block(from->node.key);
-        memcpy(next->woken, (const void *)from->awake->woken, sizeof next->woken);
-        memcpy(next->lingering, from->awake->lingering, sizeof next->lingering);
-    }
-    kiln_status status =
-        state_compress(saved, sizeof *saved + saved->header.region_count * sizeof(saved_region), bytes, size);
-    free(saved);
-    return status;
+    for (size_t i = 0; i < plan->order.count; i++)
+        add_region(saved, plan->order.items[i].of);
+    return finish_saving(saved, bytes, size);
+}
+
+void field_start_amending(field *self) {
+    schedule *plan = self->schedule;
+    plan->amended.count = 0;
+    // A brick in the field can be woken without its region being opened.
+    plan->allowance =
+        self->brick_count == 0 && self->regions.count >= FEWEST_TO_AMEND ? self->regions.count : 0;
+    for (chunk_node *node = self->regions.oldest; node && plan->allowance > 0; node = node->newer)
+        ((region *)node)->is_as_saved = true;
+}
+
+kiln_status field_encode_amendment(field *self, uint8_t **bytes, size_t *size) {
+    schedule *plan = self->schedule;
+    *bytes = NULL;
+    if (plan->allowance == 0)
+        return KILN_OK;
+    TRY(schedule_gather_amended(self));
+    plan->allowance -= MIN(plan->amended.count, plan->allowance);
+    if (plan->allowance == 0)
+        return KILN_OK;
+    saved_field *saved = start_saving(self, plan->amended.count);
+    if (!saved)
+        return FAIL_MEMORY();
+    for (size_t i = 0; i < plan->amended.count; i++)
+        add_region(saved, plan->amended.items[i]);
+    return finish_saving(saved, bytes, size);
 }
 
 static kiln_status damaged(void) {
@@ -75,6 +120,9 @@ static kiln_status restore(field *self, const saved_field *saved, size_t size) {
     for (int i = 0; i < KILN_MAX_ANCHORS; i++)
         if (!block_is_in_world(header->anchors[i], BRICK_SHIFT))
             return damaged();
+    // An earlier Kiln, which knows nothing of amendments, may have stepped the world since.
+    if (header->tick < self->tick)
+        return KILN_OK;
     self->tick = header->tick;
     self->schedule->budget = (int)header->budget;
     self->schedule->anchored = header->anchored;
@@ -86,7 +134,9 @@ static kiln_status restore(field *self, const saved_field *saved, size_t size) {
             return damaged();
         TRY(region_open(self, next->at, &into));
         TRY(region_rouse(into));
-        memcpy((void *)into->awake->woken, next->woken, sizeof next->woken);
+        for (int why = 0; why < ACTIVITY_COUNT; why++)
+            for (int z = 0; z < 8; z++)
+                unshared(into->awake->woken[why])[z] |= next->woken[why][z];
         memcpy(into->awake->lingering, next->lingering, sizeof next->lingering);
     }
     return KILN_OK;

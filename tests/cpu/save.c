@@ -1,7 +1,9 @@
 #include "support/mirror.h"
 
 #include "journal/journal.h"
+#include "kiln/heat.h"
 #include "kiln/save.h"
+#include "sim/state.h"
 
 #include <unistd.h>
 
@@ -262,6 +264,49 @@ TEST(an_autosave_is_a_snapshot_that_others_can_read) {
     kiln_engine_destroy(engine);
 }
 
+static void assert_same_is_awake(kiln_world *first, kiln_world *second) {
+    uint8_t *bytes[2];
+    size_t sizes[2];
+    assert_ok(field_encode(first->sim, &bytes[0], &sizes[0]));
+    assert_ok(field_encode(second->sim, &bytes[1], &sizes[1]));
+    assert_int_equal(sizes[0], sizes[1]);
+    assert_memory_equal(bytes[0], bytes[1], sizes[0]);
+    free(bytes[0]);
+    free(bytes[1]);
+}
+
+TEST(a_save_amends_what_is_awake_and_loses_none_of_it) {
+    const char *path = scratch_path("awake.kiln");
+    kiln_engine *engine = test_engine();
+    kiln_world *world = open_save(engine, path, 0), *copy;
+    for (int i = 0; i < 400; i++)
+        assert_ok(kiln_world_set(world, (kiln_ivec3){i % 20 * 64 + 30, 30, i / 20 * 64 + 30}, KILN_SAND));
+    test_random random = {12};
+    int amended = 0;
+    for (int round = 0; round < 60; round++) {
+        kiln_ivec3 at = {random_int(&random, -100, 1300), random_int(&random, 0, 63),
+                         random_int(&random, 0, 1300)};
+        assert_ok(kiln_world_set(world, at, KILN_WOOD));
+        if (round % 3 == 0)
+            assert_ok(kiln_world_set(world, (kiln_ivec3){round, 30, 30}, KILN_WATER));
+        if (round % 5 == 0)
+            assert_ok(kiln_world_wake(world, (kiln_box){{at.z, 0, at.x}, {at.z + 70, 9, at.x + 9}}));
+        if (round % 7 == 0)
+            assert_ok(kiln_world_set_anchor(world, 0, &(kiln_vec3){round, 0, 0}));
+        if (round == 48)
+            assert_ok(kiln_world_ignite(world, at, NULL));
+        if (round == 55)
+            assert_ok(kiln_world_step(world, 1));
+        assert_ok(kiln_world_save(world));
+        amended += records_find(&world->kept.records, "woken") != NULL;
+        assert_ok(kiln_world_open(engine, &(kiln_world_desc){.save = path, .read_only = true}, &copy));
+        assert_same_is_awake(world, copy);
+        assert_ok(kiln_world_close(copy));
+    }
+    assert_in_range(amended, 40, 53);
+    kiln_engine_destroy(engine);
+}
+
 /// The contents of the fixture.
 static void build_village(kiln_engine *engine, kiln_world *world) {
     kiln_material thatch = define(engine, "thatch", 120);
@@ -300,6 +345,7 @@ int main(void) {
         cmocka_unit_test(a_long_journey_stays_in_bounded_memory),
         cmocka_unit_test(a_step_of_undo_too_big_for_memory_is_dropped),
         cmocka_unit_test(an_autosave_is_a_snapshot_that_others_can_read),
+        cmocka_unit_test(a_save_amends_what_is_awake_and_loses_none_of_it),
         cmocka_unit_test(a_save_of_version_1_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
