@@ -38,10 +38,11 @@ Arrival arrival(uint slot, Surface met, vec3 direction, uint expiry) {
     return frame.shadows == 0 ? Arrival(light + sunlight, vec3(0)) : Arrival(light, sunlight);
 }
 
-// Faint lamps are looked at in one round of several, by whole groups, so that the others save the time.
+// Faint lamps are looked at in one round of several, by whole runs of bins, so that most groups save the
+// time. A ray's place in the list would differ from one render to the next.
 bool looks_at_lamps(uint slot) {
-    return has_lamps() &&
-           ((list_place() / LIST_GROUP + cache.round) % 8 == 0 || !lamps_are_faint(read_patch(slot)));
+    uint run = bin_of(Places(cache.places).at[slot]) / BINS_A_RUN;
+    return has_lamps() && ((run + cache.round) % 8 == 0 || !lamps_are_faint(read_patch(slot)));
 }
 
 // One ray in this many leaves the sun to the rest, and looks at lamps whatever it has met.

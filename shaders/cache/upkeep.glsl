@@ -13,6 +13,8 @@ const uint RAY_COUNT_BITS = 9;
 // In the second word of a ray's result: the lowest bits of its lamps' blue and green.
 const uint RAY_WENT_FAR = 1, RAY_SAW_LAMPS = 1 << 9, RAY_NOTES = RAY_WENT_FAR | RAY_SAW_LAMPS;
 
+const uint BINS_A_RUN = 64;
+
 // Cubes of 32 cells, in runs of 4³ for each direction of face.
 uint bin_of(gpu_place place) {
     uvec3 run = uvec3(place.cell >> 7), within = uvec3(place.cell >> 5 & 3);
