@@ -25,7 +25,7 @@ typedef struct arrival {
 
 static void note_amended(schedule *plan, region *opened) {
     opened->is_as_saved = false;
-    if (plan->allowance > 0 && ARRAY_PUSH(plan->amended, opened) != KILN_OK)
+    if (plan->allowance > 0 && ARRAY_PUSH(plan->amended, (turn){opened, 0}) != KILN_OK)
         plan->allowance = 0;
 }
 

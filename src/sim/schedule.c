@@ -92,7 +92,7 @@ kiln_status schedule_gather_all(field *self) {
 
 kiln_status schedule_gather_amended(field *self) {
     for (size_t i = 0; i < self->schedule->amended.count; i++)
-        TRY(wake_disturbed(self, self->schedule->amended.items[i]));
+        TRY(wake_disturbed(self, self->schedule->amended.items[i].of));
     return KILN_OK;
 }
 

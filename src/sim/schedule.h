@@ -27,8 +27,8 @@ typedef struct schedule {
     size_t waiting;
     uint64_t brick_updates;
 
-    ARRAY(region *) amended; ///< Those opened since field_start_amending(), while there is an allowance.
-    size_t allowance;        ///< How many more of them may be saved before it pays to save all again.
+    ARRAY(turn) amended; ///< Those opened since field_start_amending(), while there is an allowance.
+    size_t allowance;    ///< How many more of them may be saved before it pays to save all again.
 } schedule;
 
 /// Sets `self->schedule`, which must be destroyed even if this fails.

@@ -41,26 +41,23 @@ kiln_status state_compress(const void *saved, size_t plain, uint8_t **bytes, siz
     return FAIL_MEMORY();
 }
 
-static saved_field *start_saving(const field *self, size_t most_regions) {
+static kiln_status encode_regions(const field *self, const turn *regions, size_t count, uint8_t **bytes,
+                                  size_t *size) {
     const schedule *plan = self->schedule;
-    saved_field *saved = calloc(1, sizeof *saved + most_regions * sizeof(saved_region));
+    saved_field *saved = calloc(1, sizeof *saved + count * sizeof(saved_region));
     if (!saved)
-        return NULL;
+        return FAIL_MEMORY();
     saved->header = (saved_header){self->tick, plan->anchored, (uint32_t)plan->budget, 0, {{0}}};
     memcpy(saved->header.anchors, plan->anchors, sizeof plan->anchors);
-    return saved;
-}
-
-static void add_region(saved_field *saved, const region *from) {
-    if (region_count_awake(from) == 0)
-        return;
-    saved_region *next = &saved->regions[saved->header.region_count++];
-    next->at = key_block(from->node.key);
-    memcpy(next->woken, (const void *)from->awake->woken, sizeof next->woken);
-    memcpy(next->lingering, from->awake->lingering, sizeof next->lingering);
-}
-
-static kiln_status finish_saving(saved_field *saved, uint8_t **bytes, size_t *size) {
+    for (size_t i = 0; i < count; i++) {
+        const region *from = regions[i].of;
+        if (region_count_awake(from) == 0)
+            continue;
+        saved_region *next = &saved->regions[saved->header.region_count++];
+        next->at = key_block(from->node.key);
+        memcpy(next->woken, (const void *)from->awake->woken, sizeof next->woken);
+        memcpy(next->lingering, from->awake->lingering, sizeof next->lingering);
+    }
     kiln_status status =
         state_compress(saved, sizeof *saved + saved->header.region_count * sizeof(saved_region), bytes, size);
     free(saved);
@@ -73,12 +70,7 @@ kiln_status field_encode(field *self, uint8_t **bytes, size_t *size) {
     TRY(schedule_gather_all(self));
     if (!self->tick && !plan->order.count && !plan->anchored && plan->budget == KILN_DEFAULT_BUDGET)
         return KILN_OK;
-    saved_field *saved = start_saving(self, plan->order.count);
-    if (!saved)
-        return FAIL_MEMORY();
-    for (size_t i = 0; i < plan->order.count; i++)
-        add_region(saved, plan->order.items[i].of);
-    return finish_saving(saved, bytes, size);
+    return encode_regions(self, plan->order.items, plan->order.count, bytes, size);
 }
 
 void field_start_amending(field *self) {
@@ -100,12 +92,7 @@ kiln_status field_encode_amendment(field *self, uint8_t **bytes, size_t *size) {
     plan->allowance -= MIN(plan->amended.count, plan->allowance);
     if (plan->allowance == 0)
         return KILN_OK;
-    saved_field *saved = start_saving(self, plan->amended.count);
-    if (!saved)
-        return FAIL_MEMORY();
-    for (size_t i = 0; i < plan->amended.count; i++)
-        add_region(saved, plan->amended.items[i]);
-    return finish_saving(saved, bytes, size);
+    return encode_regions(self, plan->amended.items, plan->amended.count, bytes, size);
 }
 
 static kiln_status damaged(void) {
