@@ -16,6 +16,15 @@
 #define BYTE_LANES 16
 #endif
 
+/// Whether this processor can run the files that are built for AVX-512.
+static inline bool has_64_lanes(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+#else
+    return false;
+#endif
+}
+
 typedef int8_t byte_lanes __attribute__((vector_size(BYTE_LANES)));
 typedef uint8_t unsigned_lanes __attribute__((vector_size(BYTE_LANES)));
 

@@ -34,7 +34,7 @@ static int64_t heat_in(kiln_world *from, kiln_box box) {
 }
 
 TEST(few_links_are_those_of_the_table) {
-    if (!few_links_can_run())
+    if (!has_64_lanes())
         skip();
     static uint32_t all[256 * 256];
     test_random random = {1};

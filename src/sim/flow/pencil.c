@@ -1,5 +1,6 @@
 #include "sim/flow/pencil.h"
 
+#include "sim/lanes.h"
 #include "sim/masks.h"
 #include "sim/prefetch.h"
 #include "sim/schedule.h"
@@ -12,7 +13,7 @@ enum {
 
 strips_fn *strips_runner(int most_lanes) {
 #ifdef __x86_64__
-    if (most_lanes >= 64 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+    if (most_lanes >= 64 && has_64_lanes())
         return strips_run_64;
     if (most_lanes >= 32 && __builtin_cpu_supports("avx2"))
         return strips_run_32;

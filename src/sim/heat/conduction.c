@@ -155,7 +155,7 @@ PREFETCHING prefetch_across(const field *self, const field_brick *in, int face) 
 
 static inline void look_up_links(const conditions *now, const kiln_material *first,
                                  const kiln_material *second, int count, uint32_t *restrict links) {
-    if (few_links_can_run() && few_links_look_up(now->links, first, second, count, links))
+    if (has_64_lanes() && few_links_look_up(now->links, first, second, count, links))
         return;
     const uint32_t *all = now->links->all;
     uint16_t pairs[BRICK_CELLS];

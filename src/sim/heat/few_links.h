@@ -3,6 +3,7 @@
 #define KILN_SIM_HEAT_FEW_LINKS_H
 
 #include "sim/heat/laws.h"
+#include "sim/lanes.h"
 
 enum {
     FEW_MATERIALS = 8,
@@ -17,15 +18,8 @@ typedef struct few_links {
     kiln_material materials[FEW_MATERIALS];
 } few_links;
 
-static inline bool few_links_can_run(void) {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-#else
-    return false;
-#endif
-}
-
 /// Finds the links of `count` pairs, a multiple of FEW_LINKS_LANES. False if it meets too many materials.
+/// It needs has_64_lanes().
 bool few_links_look_up(few_links *self, const kiln_material *first, const kiln_material *second, int count,
                        uint32_t *links);
 
