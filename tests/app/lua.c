@@ -108,7 +108,9 @@ TEST(ctrl_c_ends_any_loop_and_saves) {
 }
 
 TEST(a_new_game_can_be_played_and_remembers_its_best_score) {
-    assert_runs("kiln new 'my game' && test -s 'my game/.luarc.json' && test -s 'my game/.kiln/kiln.lua'");
+    assert_runs("kiln new 'my game'");
+    assert_runs("diff -r -x .kiln '" KILN_SOURCE "/lua/template' 'my game'");
+    assert_runs("diff -r '" KILN_SOURCE "/lua/definitions' 'my game/.kiln'");
     assert_non_null(strstr(assert_runs("kiln info 'my game' --json")->out, "\"kind\":\"game\""));
     assert_runs("kiln render 'my game' -o game.png --size 64x36 --set levels=1 --set level_size=256");
     assert_runs("test -z \"$(find .local -path '*my game*' -name '*.kiln')\"");
