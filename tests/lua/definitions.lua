@@ -8,8 +8,10 @@ local function read_all(folder, names, extension)
     end
     return table.concat(names, "\n")
 end
-local text = read_all("lua/definitions",
-    { "kiln", "body", "matter", "compute", "volume", "volume_render" }, ".lua")
+local text = read_all("lua/definitions", {
+    "kiln", "material", "model", "world", "render", "music", "character", "window", "show", "sound", "entity",
+    "automaton", "body", "matter", "compute", "volume", "volume_render",
+}, ".lua")
 
 check.write_vox("dot.vox", { 1, 1, 1 }, { { { 0, 0, 0, 1 } } })
 local world = kiln.world{ terrain = "flat", save = "defined.kiln" }
