@@ -76,9 +76,9 @@ static int lit_channels(bitmap picture) {
     return lit;
 }
 
-/// Of the middle of the window.
+/// Of the middle of the window, which is below the hint and above an error.
 static int colour(void) {
-    return lit_channels(desktop_grab(DESKTOP_WIDTH / 2 - 8, TOP + HEIGHT / 6, 16, 16));
+    return lit_channels(desktop_grab(DESKTOP_WIDTH / 2 - 8, DESKTOP_HEIGHT / 2 - 8, 16, 16));
 }
 
 /// Whether there is red in the corner, as there is in an error's text.
